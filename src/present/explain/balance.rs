@@ -5,8 +5,7 @@
 
 use num_traits::{One, Zero};
 
-use super::document::Matrix;
-use super::document::{Span, joined, spans};
+use super::document::{Matrix, Span, joined, spans};
 use super::elimination::Equations;
 use super::working::{Working, say};
 use crate::{Class, Formula, StateId};

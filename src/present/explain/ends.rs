@@ -2,8 +2,7 @@
 
 use num_traits::{One, Zero};
 
-use super::document::Matrix;
-use super::document::{Grid, Part};
+use super::document::{Grid, Matrix, Part};
 use super::elimination::product;
 use super::working::{Working, dense, say};
 use crate::{Chain, Formula, StateId};

@@ -3,7 +3,7 @@
 use super::document::Part;
 use super::markup::Markup;
 use super::working::{Working, are_readable};
-use super::{balance, ends, first_step, fundamental, opening};
+use super::{balance, ends, first_step, fundamental, opening, writing};
 use crate::{Action, AnyChain, Chain, Error, Note, NoteKind, Remedy, Result};
 
 const MAX_STATES: usize = 24;
@@ -16,8 +16,7 @@ const MAX_STATES: usize = 24;
 pub fn explain(chain: &impl AnyChain, markup: Markup, bold: bool) -> Result<(String, Vec<Note>)> {
     let chain = chain.inner();
     let mut text = Vec::new();
-    markup
-        .write(&mut text, &work_through(chain)?, bold)
+    writing::write(markup, &mut text, &work_through(chain)?, bold)
         .map_err(|error| Error::io("write the lesson", &error))?;
     let is_past_latin = chain.states().any(|name| name.chars().any(|c| c > 'ž'));
     let note = (markup == Markup::Latex && is_past_latin).then(|| {

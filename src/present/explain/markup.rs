@@ -1,15 +1,8 @@
-//! A lesson as plain text, Markdown, LaTeX or a web page.
+//! The markups of a lesson, and how each spells words, names and numbers.
 
-use std::io::{self, Write};
-
+use super::document::Span;
 use crate::Formula;
 use crate::message::quoting::printable;
-use unicode_width::UnicodeWidthStr;
-
-use super::document::{Grid, Part, Span};
-use crate::present::columns::{self, heading};
-
-const TEXT_WIDTH: usize = 88;
 
 /// What a lesson is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,61 +21,8 @@ pub enum Markup {
     Html,
 }
 
-const LATEX_START: &str = r"\documentclass{article}
-\usepackage[margin=2cm]{geometry}
-\usepackage{iftex}
-\ifPDFTeX\usepackage[T1]{fontenc}\else\usepackage{fontspec}\fi
-\usepackage{amsmath}
-\usepackage{adjustbox}
-\setlength{\parindent}{0pt}
-\renewcommand{\arraystretch}{1.4}
-\begin{document}
-
-";
-
 impl Markup {
-    pub(super) fn write(
-        self,
-        output: &mut dyn Write,
-        parts: &[Part],
-        bold: bool,
-    ) -> io::Result<()> {
-        let (start, end) = match self {
-            Self::Text | Self::Markdown => ("", ""),
-            Self::Latex => (LATEX_START, "\n\\end{document}\n"),
-            Self::Html => (include_str!("start.html"), "</main>\n</body>\n</html>\n"),
-        };
-        output.write_all(start.as_bytes())?;
-        let mut headings = 1..;
-        for (index, part) in parts.iter().enumerate() {
-            output.write_all(if index == 0 { b"" } else { b"\n" })?;
-            match part {
-                Part::Heading(words) => {
-                    let number = headings.next().unwrap_or_default();
-
-                    match self {
-                        Self::Text => {
-                            writeln!(output, "{}", heading(&format!("{number}. {words}"), bold))
-                        }
-                        Self::Markdown => writeln!(output, "## {number}. {words}"),
-                        Self::Latex => writeln!(output, r"\section{{{}}}", self.words(words)),
-                        Self::Html => writeln!(output, "<h2>{number}. {words}</h2>"),
-                    }
-                }
-                Part::Sentence(spans) => writeln!(output, "{}", self.paragraph(spans)),
-                Part::Lines(lines) => writeln!(output, "{}", self.lines(lines)),
-                Part::Grid(grid) => match self {
-                    Self::Text => self.text_grid(output, grid),
-                    Self::Markdown => self.markdown_grid(output, grid),
-                    Self::Latex => self.latex_grid(output, grid),
-                    Self::Html => self.html_grid(output, grid),
-                },
-            }?;
-        }
-        output.write_all(end.as_bytes())
-    }
-
-    fn words(self, words: &str) -> String {
+    pub(super) fn words(self, words: &str) -> String {
         const SYMBOLS: [(&str, &str); 8] = [
             ("⁻¹", "$^{-1}$"),
             ("²", "$^2$"),
@@ -97,7 +37,7 @@ impl Markup {
         symbols.fold(words.into(), |words, (symbol, command)| words.replace(symbol, command))
     }
 
-    fn name(self, name: &str) -> String {
+    pub(super) fn name(self, name: &str) -> String {
         let escape = |c: char| match (self, c) {
             (
                 Self::Markdown,
@@ -120,7 +60,7 @@ impl Markup {
         printable(name).chars().map(escape).collect()
     }
 
-    fn number(self, number: &Formula) -> String {
+    pub(super) fn number(self, number: &Formula) -> String {
         let text = format!("{number:#}");
         match self {
             Self::Latex => format!("${}$", latex(&text, number.constant().is_some())),
@@ -129,7 +69,7 @@ impl Markup {
         }
     }
 
-    fn sentence(self, spans: &[Span]) -> String {
+    pub(super) fn sentence(self, spans: &[Span]) -> String {
         // A formula needs brackets beside a sign of multiplication.
         let is_sign = |at: Option<usize>| {
             let words = at.and_then(|at| spans.get(at));
@@ -148,110 +88,6 @@ impl Markup {
             Span::Number(number) => self.number(number),
         };
         spans.iter().enumerate().map(span).collect()
-    }
-
-    fn paragraph(self, spans: &[Span]) -> String {
-        let sentence = self.sentence(spans);
-        match self {
-            Self::Text => wrapped(&sentence, TEXT_WIDTH).join("\n"),
-            Self::Html => format!("<p>{sentence}</p>"),
-            Self::Markdown | Self::Latex => sentence,
-        }
-    }
-
-    fn lines(self, lines: &[Vec<Span>]) -> String {
-        let line = |spans: &Vec<Span>| {
-            let line = self.sentence(spans);
-            match self {
-                Self::Text => format!("  {}", wrapped(&line, TEXT_WIDTH - 6).join("\n      ")),
-                Self::Markdown => format!("- {line}"),
-                Self::Latex => format!(r"\item[] {line}"),
-                Self::Html => format!("<li>{line}</li>"),
-            }
-        };
-        let lines = lines.iter().map(line).collect::<Vec<_>>().join("\n");
-        match self {
-            Self::Text | Self::Markdown => lines,
-            Self::Latex => format!("\\begin{{itemize}}\n{lines}\n\\end{{itemize}}"),
-            Self::Html => format!("<ul>\n{lines}\n</ul>"),
-        }
-    }
-
-    /// The heading row, which is blank if the columns have no names, and then the other rows.
-    fn cells(self, grid: &Grid, divider: Option<&str>) -> Vec<Vec<String>> {
-        let heading = (0..grid.entries[0].len())
-            .map(|c| grid.columns.get(c).map_or(String::new(), |name| self.name(name)));
-        let body = grid.rows.iter().zip(&grid.entries).map(|(name, row)| {
-            [self.name(name)]
-                .into_iter()
-                .chain(row.iter().map(|entry| self.number(entry)))
-                .collect()
-        });
-        let mut rows: Vec<Vec<_>> = [[String::new()].into_iter().chain(heading).collect()]
-            .into_iter()
-            .chain(body)
-            .collect();
-        if let Some((column, divider)) = grid.divider.zip(divider) {
-            rows.iter_mut().for_each(|row| row.insert(column + 1, divider.into()));
-        }
-        rows
-    }
-
-    fn text_grid(self, output: &mut dyn Write, grid: &Grid) -> io::Result<()> {
-        let mut rows = self.cells(grid, Some("│"));
-        rows.iter_mut().for_each(|row| row.insert(0, String::new()));
-        columns::write(
-            output,
-            &rows[usize::from(grid.columns.is_empty())..],
-            |column| column > 1,
-            false,
-        )
-    }
-
-    fn markdown_grid(self, output: &mut dyn Write, grid: &Grid) -> io::Result<()> {
-        let mut rows = self.cells(grid, Some("│"));
-        rows.insert(
-            1,
-            (0..rows[0].len())
-                .map(|column| if column == 0 { ":--" } else { "--:" }.into())
-                .collect(),
-        );
-        rows.iter().try_for_each(|row| writeln!(output, "| {} |", row.join(" | ")))
-    }
-
-    fn html_grid(self, output: &mut dyn Write, grid: &Grid) -> io::Result<()> {
-        writeln!(output, "<div class=\"scroll\"><table>")?;
-        let rows = self.cells(grid, None).into_iter().enumerate();
-        for (index, row) in rows.skip(grid.columns.is_empty().into()) {
-            write!(output, "<tr><th>{}</th>", row[0])?;
-            let tag = if index == 0 { "th" } else { "td" };
-            for (column, cell) in row[1..].iter().enumerate() {
-                let class = if Some(column) == grid.divider { " class=\"divided\"" } else { "" };
-                write!(output, "<{tag}{class}>{cell}</{tag}>")?;
-            }
-            writeln!(output, "</tr>")?;
-        }
-        writeln!(output, "</table></div>")
-    }
-
-    fn latex_grid(self, output: &mut dyn Write, grid: &Grid) -> io::Result<()> {
-        let align = |column| if Some(column) == grid.divider { "|r" } else { "r" };
-        let columns: String = (0..grid.entries[0].len()).map(align).collect();
-        writeln!(
-            output,
-            "\\begin{{center}}\\adjustbox{{max width=\\linewidth}}{{\\begin{{tabular}}{{l|{columns}}}"
-        )?;
-        for (index, row) in
-            self.cells(grid, None).iter().enumerate().skip(grid.columns.is_empty().into())
-        {
-            writeln!(
-                output,
-                r"{} \\{}",
-                row.join(" & "),
-                if index == 0 { r" \hline" } else { "" }
-            )?;
-        }
-        writeln!(output, r"\end{{tabular}}}}\end{{center}}")
     }
 }
 
@@ -283,15 +119,4 @@ fn latex(text: &str, is_number: bool) -> String {
         )
     };
     format!(r"{sign}\frac{{{}}}{{{}}}", bare(top), bare(bottom))
-}
-
-fn wrapped(sentence: &str, width: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in sentence.split(' ') {
-        match lines.last_mut().filter(|line| line.width() + word.width() < width) {
-            Some(line) => line.extend([" ", word]),
-            None => lines.push(word.into()),
-        }
-    }
-    lines
 }

@@ -6,10 +6,12 @@ mod elimination;
 mod ends;
 mod first_step;
 mod fundamental;
+mod grids;
 mod lesson;
 mod markup;
 mod opening;
 mod working;
+mod writing;
 
 pub use lesson::explain;
 pub use markup::Markup;

@@ -2,8 +2,7 @@
 
 use num_traits::Zero;
 
-use super::document::Matrix;
-use super::document::{joined, spans};
+use super::document::{Matrix, joined, spans};
 use super::working::{Working, dense, say};
 use crate::{Formula, StateId};
 

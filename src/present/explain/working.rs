@@ -2,8 +2,7 @@
 
 use num_traits::{One, Zero};
 
-use super::document::Matrix;
-use super::document::{Grid, Part, Span, joined};
+use super::document::{Grid, Matrix, Part, Span, joined};
 use crate::gauss_jordan::identity;
 use crate::generate::jump_chain;
 use crate::{Chain, Formula, Result, StateId};

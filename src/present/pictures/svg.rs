@@ -14,6 +14,9 @@ use super::template::fill;
 const MARGIN: f64 = 14.0;
 const LEGEND_ROW: f64 = 20.0;
 
+/// How far a loop stands out from its node.
+const LOOP: f64 = 16.0;
+
 /// The fill and the border of each class in turn.
 const CLASS_COLOURS: [(&str, &str); 6] = [
     ("#dbeafe", "#2563eb"),
@@ -80,18 +83,31 @@ fn lay_out(diagram: &Diagram) -> Graph<NodeLabel, EdgeLabel> {
     graph
 }
 
-/// How far a loop stands out from its node.
-const LOOP: f64 = 16.0;
-
 fn key(node: usize) -> String {
     format!("n{node}")
 }
 
-/// The smallest box around all that is drawn.
+/// The centre and the size of something that is drawn.
+#[derive(Clone, Copy)]
+struct Place {
+    x: f64,
+    y: f64,
+    width: f64,
+    height: f64,
+}
+
+impl Place {
+    fn of(node: &NodeLabel) -> Self {
+        let [x, y] = [node.x, node.y].map(|at| at.unwrap_or(0.0).round());
+        Self { x, y, width: node.width.round(), height: node.height }
+    }
+}
+
+/// The smallest box around all that is drawn: its left, top, right and bottom.
 struct Bounds([f64; 4]);
 
 impl Bounds {
-    fn cover(&mut self, x: f64, y: f64, width: f64, height: f64) {
+    fn cover(&mut self, Place { x, y, width, height }: Place) {
         let [left, top, right, bottom] = self.0;
         let (across, down) = (width / 2.0, height / 2.0);
         self.0 =
@@ -99,22 +115,19 @@ impl Bounds {
     }
 }
 
-/// A node's centre and size.
-type Place = (f64, f64, f64, f64);
-
 /// Moves the ends of the routes to the top or the bottom of their nodes, spread out in the order of
 /// where they come from, so that no two meet and none cuts across a neighbour.
-fn spread_ends(diagram: &Diagram, routes: &mut [Vec<Point>], place: impl Fn(usize) -> Place) {
+fn spread_ends(diagram: &Diagram, routes: &mut [Vec<Point>], places: &[Place]) {
     let mut sides = BTreeMap::<(usize, bool), Vec<(f64, usize, usize)>>::new();
     for (index, (arrow, route)) in diagram.arrows.iter().zip(&*routes).enumerate() {
         let Some(last @ 2..) = route.len().checked_sub(1) else { continue };
         for (node, end, bend) in [(arrow.from, 0, &route[1]), (arrow.to, last, &route[last - 1])] {
-            sides.entry((node, bend.y > place(node).1)).or_default().push((bend.x, index, end));
+            sides.entry((node, bend.y > places[node].y)).or_default().push((bend.x, index, end));
         }
     }
     for ((node, is_bottom), mut ends) in sides {
         ends.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let (x, y, width, height) = place(node);
+        let Place { x, y, width, height } = places[node];
         let gap = ((width - 12.0) / ends.len() as f64).min(20.0);
         for (turn, &(_, route, end)) in ends.iter().enumerate() {
             let offset = (turn as f64 - (ends.len() - 1) as f64 / 2.0) * gap;
@@ -138,76 +151,80 @@ fn curve(points: &[Point]) -> String {
 impl Diagram {
     /// The diagram as SVG, which needs no other program to lay it out.
     pub fn to_svg(&self) -> String {
-        draw(self)
+        let graph = lay_out(self);
+        let place = |node| Place::of(&graph.node(&key(node)).cloned().unwrap_or_default());
+        let places: Vec<_> = (0..self.nodes.len()).map(place).collect();
+        let mut bounds = Bounds([f64::MAX, f64::MAX, f64::MIN, f64::MIN]);
+        places.iter().for_each(|&place| bounds.cover(place));
+        let nodes =
+            self.nodes.iter().zip(&places).map(|(node, &place)| drawn_node(self, node, place));
+        let nodes: Vec<_> = nodes.collect();
+        let arrows = drawn_arrows(self, &graph, &places, &mut bounds);
+        let legend = legend(self);
+        let [left, top, right, bottom] = bounds.0.map(f64::round);
+        let width = (right - left).max(if legend.is_empty() { 0.0 } else { 190.0 }) + 2.0 * MARGIN;
+        let legend_height =
+            if legend.is_empty() { 0.0 } else { MARGIN + LEGEND_ROW * legend.len() as f64 };
+        let values = json!({
+            "left": ((left + right - width) / 2.0).round(), "top": top - MARGIN, "width": width,
+            "height": bottom - top + 2.0 * MARGIN + legend_height, "legend_top": bottom + 2.0 * MARGIN,
+            "legend_row": LEGEND_ROW, "nodes": nodes, "arrows": arrows, "legend": legend,
+        });
+        fill(include_str!("diagram.svg"), values)
     }
 }
 
-fn draw(diagram: &Diagram) -> String {
-    let graph = lay_out(diagram);
-    let place = |node: usize| {
-        let node = graph.node(&key(node)).cloned().unwrap_or_default();
-        (
-            node.x.unwrap_or(0.0).round(),
-            node.y.unwrap_or(0.0).round(),
-            node.width.round(),
-            node.height,
-        )
-    };
-    let mut bounds = Bounds([f64::MAX, f64::MAX, f64::MIN, f64::MIN]);
-    let mut nodes = Vec::new();
-    for (index, node) in diagram.nodes.iter().enumerate() {
-        let ((x, y, width, height), (fill, border)) = (place(index), colours(node));
-        bounds.cover(x, y, width, height);
-        let is_closed = node.is_absorbing || node.class.is_some_and(|class| diagram.classes[class]);
-        nodes.push(json!({
-            "x": x, "y": y, "width": width, "height": height, "fill": fill, "border": border,
-            "label": node.label, "caption": caption(node), "start": node.start.is_some(),
-            "absorbing": node.is_absorbing, "closed": is_closed,
-        }));
-    }
+fn drawn_node(diagram: &Diagram, node: &Node, Place { x, y, width, height }: Place) -> Value {
+    let (fill, border) = colours(node);
+    let is_closed = node.is_absorbing || node.class.is_some_and(|class| diagram.classes[class]);
+    json!({
+        "x": x, "y": y, "width": width, "height": height, "fill": fill, "border": border,
+        "label": node.label, "caption": caption(node), "start": node.start.is_some(),
+        "absorbing": node.is_absorbing, "closed": is_closed,
+    })
+}
+
+fn drawn_arrows(
+    diagram: &Diagram,
+    graph: &Graph<NodeLabel, EdgeLabel>,
+    places: &[Place],
+    bounds: &mut Bounds,
+) -> Vec<Value> {
     let edge = |arrow: &Arrow| graph.edge(&key(arrow.from), &key(arrow.to), None);
-    let route = |arrow: &Arrow| {
-        edge(arrow).filter(|_| arrow.from != arrow.to).map(|edge| edge.points.clone())
+    let route = |arrow: &Arrow| match edge(arrow) {
+        Some(edge) if arrow.from != arrow.to => edge.points.clone(),
+        _ => Vec::new(),
     };
-    let mut routes: Vec<_> =
-        diagram.arrows.iter().map(|arrow| route(arrow).unwrap_or_default()).collect();
-    spread_ends(diagram, &mut routes, place);
+    let mut routes: Vec<_> = diagram.arrows.iter().map(route).collect();
+    spread_ends(diagram, &mut routes, places);
     let mut arrows = Vec::new();
     for (arrow, route) in diagram.arrows.iter().zip(&routes) {
         let Some(edge) = edge(arrow) else { continue };
         let width = (text_width(&arrow.label, 12.0) + 4.0).round();
         let (path, x, y) = if arrow.from == arrow.to {
-            let (x, y, node_width, _) = place(arrow.from);
-            let side = x + node_width / 2.0;
-            let reach = 2.0 * LOOP;
-            (
-                format!("M{side},{} c{reach},-14 {reach},30 1,16", y - 8.0),
-                side + reach - 7.0 + width / 2.0,
-                y,
-            )
+            let node = places[arrow.from];
+            let (side, reach) = (node.x + node.width / 2.0, 2.0 * LOOP);
+            let path = format!("M{side},{} c{reach},-14 {reach},30 1,16", node.y - 8.0);
+            (path, side + reach - 7.0 + width / 2.0, node.y)
         } else {
-            edge.points.iter().for_each(|point| bounds.cover(point.x, point.y, 4.0, 4.0));
+            for bend in &edge.points {
+                bounds.cover(Place { x: bend.x, y: bend.y, width: 4.0, height: 4.0 });
+            }
             let middle = &edge.points[edge.points.len() / 2];
             (curve(route), edge.x.unwrap_or(middle.x), edge.y.unwrap_or(middle.y))
         };
-        bounds.cover(x, y, width, 16.0);
-        arrows.push(json!({"path": path, "label": arrow.label, "x": x.round(), "y": y.round(), "width": width}));
+        bounds.cover(Place { x, y, width, height: 16.0 });
+        arrows.push(json!({
+            "path": path, "label": arrow.label, "x": x.round(), "y": y.round(), "width": width,
+        }));
     }
-    let legend = legend(diagram);
-    let [left, top, right, bottom] = bounds.0.map(f64::round);
-    let width = (right - left).max(if legend.is_empty() { 0.0 } else { 190.0 }) + 2.0 * MARGIN;
-    let legend_height =
-        if legend.is_empty() { 0.0 } else { MARGIN + LEGEND_ROW * legend.len() as f64 };
-    let values = json!({
-        "left": ((left + right - width) / 2.0).round(), "top": top - MARGIN, "width": width,
-        "height": bottom - top + 2.0 * MARGIN + legend_height, "legend_top": bottom + 2.0 * MARGIN,
-        "legend_row": LEGEND_ROW, "nodes": nodes, "arrows": arrows, "legend": legend,
-    });
-    fill(include_str!("diagram.svg"), values)
+    arrows
 }
 
 fn legend(diagram: &Diagram) -> Vec<Value> {
-    let row = |(fill, border): (&str, &str), text: &str, closed: bool| json!({"fill": fill, "border": border, "text": text, "closed": closed});
+    fn row((fill, border): (&str, &str), text: &str, closed: bool) -> Value {
+        json!({"fill": fill, "border": border, "text": text, "closed": closed})
+    }
     let classes = diagram.classes.iter().zip(CLASS_COLOURS).map(|(&closed, colours)| {
         row(colours, if closed { "closed class: never left" } else { "transient class" }, closed)
     });

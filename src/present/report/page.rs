@@ -1,5 +1,7 @@
 //! Putting the report's page together.
 
+use std::cmp::Reverse;
+
 use serde_json::{Value, json};
 
 use super::endings::{endings, rewards, visits};
@@ -12,7 +14,7 @@ use super::time_plot::time_plot;
 use crate::present::pictures::template::fill;
 use crate::present::pictures::weights::written_alike;
 use crate::present::pictures::{Diagram, shown};
-use crate::{Chain, Error, Result, StateId};
+use crate::{Chain, Error, Numeric, Result, StateId};
 
 /// The states of a random start that are named.
 const MAX_STARTS: usize = 8;
@@ -88,7 +90,8 @@ fn start(chain: &Chain) -> Value {
     let has_ended = states.iter().any(|(state, _)| chain.class_of(*state).is_closed());
     let more = states.len().saturating_sub(MAX_STARTS);
     if more > 0 {
-        states.sort_by(|a, b| b.1.cmp(&a.1));
+        // Comparing two long fractions would recurse. The bits of positive floats are in their order.
+        states.sort_by_cached_key(|(_, chance)| Reverse(chance.as_f64().to_bits()));
         states.truncate(MAX_STARTS);
     }
     let chances = written_alike(states.iter().map(|(_, chance)| chance));
