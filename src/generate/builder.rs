@@ -1,7 +1,7 @@
 //! From an exact chain to a sampler: its start, its length and where its runs end.
 
 use dashu_int::UBig;
-use dashu_ratio::RBig;
+use dashu_ratio::{RBig, Relaxed};
 
 use super::bridge::{Arrival, Bridge, Recomputed};
 use super::choices::Choices;
@@ -13,7 +13,7 @@ use crate::analysis::linear::reachability::Reachability;
 use crate::analysis::reach::calculation::Reaching;
 use crate::analysis::starts::Origins;
 use crate::chain::model::Model;
-use crate::message::quoting::list;
+use crate::message::quoting::{list, list_of};
 use crate::number::extended::{ExtendedFloat, shares};
 use crate::{Chain, Error, Named, Precision, Remedy, Result, State, StateId, StateType, Weight};
 
@@ -214,18 +214,14 @@ impl<S: StateType> SamplerBuilder<'_, S> {
     }
 
     fn until_absorbed(&self, model: &Model, start: &[(u32, RBig)]) -> Result<Sampler> {
-        let stops: Vec<_> = (0..model.len()).map(|state| model.is_absorbing(state)).collect();
+        let stops = absorbing(model);
         let reachability = Reachability::new(&model.rows, &positions(start), &stops, |_| false);
         if let Some(stuck) = reachability.reached().find(|&state| !reachability.is_possible(state))
         {
-            let names: Vec<_> = self
-                .chain
-                .class_of(StateId::new(stuck))
-                .states()
-                .map(|s| self.chain.name(s))
-                .collect();
+            let class = self.chain.class_of(StateId::new(stuck));
+            let names = list_of(class.states().map(|state| self.chain.name(state)));
             return Err(Error::NeedsLength {
-                reason: format!("a run could go on for ever among {}", list(&names)),
+                reason: format!("a run could go on for ever among {names}"),
             });
         }
         self.stopping(model, start, &reachability, plain_start(start), plain_choices(model))
@@ -249,8 +245,12 @@ impl<S: StateType> SamplerBuilder<'_, S> {
     }
 }
 
+fn absorbing(model: &Model) -> Vec<bool> {
+    (0..model.len()).map(|state| model.is_absorbing(state)).collect()
+}
+
 fn absorbing_ends(model: &Model) -> Result<Vec<bool>> {
-    let ends: Vec<_> = (0..model.len()).map(|state| model.is_absorbing(state)).collect();
+    let ends = absorbing(model);
     if !ends.contains(&true) {
         let remedy = Remedy::edit("name the states that runs should end in");
         return Err(Error::unsuitable("the chain has no absorbing state to arrive in", remedy));
@@ -272,7 +272,7 @@ fn plain_choices(model: &Model) -> Choices {
 fn nearest_float(top: UBig, bottom: &UBig) -> f64 {
     match (u64::try_from(&top), u64::try_from(bottom)) {
         (Ok(top), Ok(bottom)) if bottom < 1 << 53 => top as f64 / bottom as f64,
-        _ => RBig::from_parts(top.into(), bottom.clone()).to_f64().value(),
+        _ => Relaxed::from_parts(top.into(), bottom.clone()).to_f64().value(),
     }
 }
 

@@ -89,14 +89,11 @@ impl Fitter {
     /// The chain of the counts, with the observed starts. It is an error if there was no symbol.
     pub fn finish(self) -> Result<Chain> {
         let is_letters = self.symbols.iter().all(|symbol| symbol.chars().count() == 1);
+        let separator = if is_letters { "" } else { " " };
         let symbol = |&symbol: &u32| self.symbols.get(symbol as usize);
         let mut names = NameTable::default();
         for (state, context) in self.contexts.iter().enumerate() {
-            let mut name = context.iter().map(symbol).collect::<Vec<_>>().join(if is_letters {
-                ""
-            } else {
-                " "
-            });
+            let mut name = context.iter().map(symbol).collect::<Vec<_>>().join(separator);
             // Symbols with spaces in them can spell two contexts alike.
             while names.intern(&name) != state {
                 name.push('′');
