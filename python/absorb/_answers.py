@@ -9,6 +9,7 @@ from absorb._native import Entries, Records
 from absorb._values import Context, Values, flat_index
 
 _FACTS = ("outcomes", "classes", "absorbing", "findings")
+_CLASS_FIELDS = ("class_", "period", "stationary", "return_time", "reward")
 
 
 class _Table:
@@ -22,6 +23,10 @@ class _Table:
 
     def _repr_html_(self) -> str:
         return self._records.preview(True)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        """Without this, numpy would make an array of the starts."""
+        return self.to_numpy()
 
     @property
     def continuous(self) -> bool:
@@ -160,6 +165,8 @@ class Answer(_Table, Mapping[Any, "Answer"]):
     def __getitem__(self, start: Any) -> "Answer":
         number = self._numbers.get(start)
         number = self._numbers.get(str(start)) if number is None else number
+        if number is None and not self._numbers and self._fields:
+            raise KeyError(f"{start!r}: this answer has no starts, and its numbers are in .{', .'.join(self._fields)}")
         if number is None:
             raise KeyError(start)
         return self._only(number)
@@ -222,7 +229,10 @@ class Answer(_Table, Mapping[Any, "Answer"]):
 
 
 class Classes(_Table, Sequence[Answer]):
-    """The answer of `Chain.stationary`: an `Answer` for each closed class, whose `class_` is its first state."""
+    """The answer of `Chain.stationary`: an `Answer` for each closed class, whose `class_` is its first state.
+
+    If there is just one class, its numbers are attributes.
+    """
 
     def __init__(self, records: Records, context: Context) -> None:
         super().__init__(records, context)
@@ -232,6 +242,19 @@ class Classes(_Table, Sequence[Answer]):
     def classes(self) -> list[Answer]:
         """The same answers, under their key in JSON."""
         return list(self)
+
+    def to_dict(self) -> dict[Any, Any]:
+        """Plain dicts with every number converted: the attributes if there are any, and otherwise those by class."""
+        return self[0].to_dict() if self._count == 1 else {answer.class_: answer.to_dict() for answer in self}
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in _CLASS_FIELDS:
+            raise AttributeError(f"this answer has no {name!r}")
+        if self._count != 1:
+            raise AttributeError(f"this answer is for {self._count} classes: pick one, as in answer[0].{name}")
+        value = getattr(self[0], name)
+        setattr(self, name, value)
+        return value
 
     def __len__(self) -> int:
         return self._count

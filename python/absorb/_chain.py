@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict, overload
 
 from absorb import _native, _sources
 from absorb._answers import Answer, Classes
-from absorb._native import Error, Model, Records
+from absorb._matrix import matrix
+from absorb._native import Error, Model
 from absorb._notes import warn
 from absorb._pages import Page, Path, checked_path, save
 from absorb._states import States, is_collection, spelled
-from absorb._values import Context
+from absorb._values import Context, flat_index
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -56,8 +57,8 @@ class Chain:
 
     The `source` is a list of rows, a dict of dicts, a numpy array, a scipy sparse matrix, a DataFrame or a networkx
     graph. Whole numbers are counts, and other weights are probabilities. A float is read as its shortest text would
-    be, and a string may be an expression such as `"1-p"`. `states` are any hashable values, and name the rows of a matrix. The other keywords are the command line's
-    options for reading, such as `normalize=True` and `rates=True`.
+    be, and a string may be an expression such as `"1-p"`. `states` are any hashable values, and name the rows of a
+    matrix. The other keywords are the command line's options for reading, such as `normalize=True` and `rates=True`.
 
     >>> chain = absorb.Chain([[9, 1], [0, 0]], states=["a", "b"])
     >>> chain.solve("a").steps
@@ -159,6 +160,24 @@ class Chain:
     def moves(self, state: Hashable) -> dict[Any, Any]:
         """The probability of each move out of a state."""
         return {self._states.values[to]: chance for to, chance in self._model.moves(self._states.name(state))}
+
+    def to_numpy(self, *, exact: bool = False) -> Any:
+        """The transition matrix, or with rates the generator matrix, in the order of `states`.
+
+        It holds the nearest floats. With `exact`, or if a parameter has no value, it holds the numbers themselves.
+
+        >>> absorb.Chain([[3, 1], [0, 0]]).to_numpy()
+        array([[0.75, 0.25],
+               [0.  , 1.  ]])
+        """
+        return matrix(self._model, exact)
+
+    def to_frame(self, *, exact: bool = False) -> Any:
+        """`to_numpy` as a DataFrame, whose rows and columns are the states."""
+        import pandas
+
+        states = list(self.states)
+        return pandas.DataFrame(self.to_numpy(exact=exact), flat_index(states), flat_index(states))
 
     def __len__(self) -> int:
         return len(self._model)
@@ -316,8 +335,8 @@ class Chain:
     def step(
         self,
         start: Any = None,
+        k: Any = None,
         *,
-        k: Any,
         by_label: bool = False,
         initial: Any = None,
         all: bool = False,
@@ -325,11 +344,13 @@ class Chain:
     ) -> Answer:
         """The `distribution` after `k` steps. For a list of horizons or of starts, it is `distributions[k]`.
 
-        >>> absorb.Chain([[1, 1], [0, 0]]).step(0, k=3).distribution
+        >>> absorb.Chain([[1, 1], [0, 0]]).step(0, 3).distribution
         {0: Fraction(1, 8), 1: Fraction(7, 8)}
         """
+        if k is None:
+            raise Error("the number of steps is missing: pass k=, or give it after the start")
         options = dict(by_label=by_label, is_listed=bool(all) or is_collection(k) or isinstance(start, list))
-        return self._answer("step", start, initial, all, digits, options, k=[] if k is None else k)
+        return self._answer("step", start, initial, all, digits, options, k=k)
 
     def total(
         self,
@@ -391,11 +412,12 @@ class Chain:
     def stationary(self, *, reward: Names = None, by_label: bool = False, digits: int | None = None) -> Classes:
         """For each closed class, its `period` and each state's long-run share (`stationary`) and `return_time`.
 
-        >>> absorb.Chain([[1, 1], [1, 0]]).stationary()[0].stationary
+        >>> absorb.Chain([[1, 1], [1, 0]]).stationary().stationary
         {0: Fraction(2, 3), 1: Fraction(1, 3)}
         """
-        records = _ask(self._model, "stationary", dict(reward=reward, by_label=by_label, digits=digits))
-        return Classes(records, Context(records, self._states, {}, digits))
+        records, notes = self._model.ask("stationary", dict(reward=reward, by_label=by_label, digits=digits))
+        warn(notes)
+        return Classes(records, Context(records, self._states, {}))
 
     def check(self, start: Any = None, *, initial: Any = None, digits: int | None = None) -> Answer:
         """The `classes` and `findings` of a designer's check, and by state, its `run_length` and `share`.
@@ -404,8 +426,9 @@ class Chain:
         >>> check.findings[0].kind, check[0].share
         ('lockstep', Fraction(1, 2))
         """
-        records = _ask(self._started(start, initial), "check", dict(digits=digits))
-        return Answer(records, Context(records, self._states, {}, digits), "state")
+        records, notes = self._started(start, initial).ask("check", dict(digits=digits))
+        warn(notes)
+        return Answer(records, Context(records, self._states, {}), "state")
 
     @overload
     def sample(
@@ -445,6 +468,7 @@ class Chain:
         """One run, as a list of states, or a list of so many `runs`. A `seed` gives the command line's runs.
 
         A run goes on until an absorbing state, unless it has a `length`. Without a seed, one is drawn from `random`.
+        Each call makes a table of all the moves, so ask for many runs in one call.
 
         >>> absorb.Chain([[6, 3, 1], [3, 6, 1], [2, 2, 6]]).sample(0, length=8, seed=42)
         [0, 0, 1, 1, 0, 0, 0, 1]
@@ -515,8 +539,9 @@ class Chain:
                 named = _named(keyword, numbers)
                 options[keyword] = list(named.items())
                 horizons.update(named)
-        records = _ask(self._model, question, options)
-        return Answer(records, Context(records, self._states, horizons, digits), "start")
+        records, notes = self._model.ask(question, options)
+        warn(notes)
+        return Answer(records, Context(records, self._states, horizons), "start")
 
     def _started(self, start: Any, initial: Any) -> Model:
         """The model, with a start in place of its own if one is given."""
@@ -553,12 +578,6 @@ def _assembled(model: Model, states: States) -> Chain:
 def _restore(file: bytes, names: list[str], values: Sequence[Hashable] | None, symbols: list[Hashable] | None) -> Chain:
     model = Model.restore(file, names)
     return _assembled(model, States(model, values, None, symbols))
-
-
-def _ask(model: Model, question: str, options: dict[str, Any]) -> Records:
-    records, notes = model.ask(question, options)
-    warn(notes)
-    return records
 
 
 def _named(keyword: str, numbers: Any) -> dict[str, Any]:

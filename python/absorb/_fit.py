@@ -75,6 +75,10 @@ def _listed(examples: Any) -> list[Any]:
 
 
 def _fit_frame(frame: Any, state: Hashable, options: dict[str, Any]) -> tuple[Model, Sequence[Hashable]]:
+    used = {options.get(key) for key in ("state", "id", "time")} - {None}
+    if state is not None and len(used) > 1 and used <= set(map(str, frame.columns)):
+        # Writing the other columns of a log could be most of the time.
+        frame = frame.loc[:, [str(label) in used for label in frame.columns]]
     text = frame.to_csv(index=any(name is not None for name in frame.index.names))
     model = _native.fit_text(text.encode(errors="replace"), None, options)
     return model, own_values(model.symbols(), [], [frame[state]] if state in frame.columns else [])
@@ -88,7 +92,8 @@ def _fit_sequences(examples: list[Any], end: Hashable, options: dict[str, Any]) 
         numbers: dict[Hashable, int] = {} if end is None else {end: 0}
         sequences = [[numbers.setdefault(symbol, len(numbers)) for symbol in _items(example)] for example in examples]
     except TypeError as error:
-        raise Error(f"the examples cannot be read ({error}): give a list of sequences of hashable states") from error
+        remedy = "give a list of sequences of hashable states, such as [sequence] for just one"
+        raise Error(f"the examples cannot be read ({error}): {remedy}") from error
     own = by_name(symbol for symbol in numbers if not _is_missing(symbol))
     names = ["" if _is_missing(symbol) else spelled(symbol) for symbol in numbers]
     model = _native.fit_sequences(names, sequences, options)

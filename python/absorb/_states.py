@@ -72,8 +72,10 @@ class States:
 
     def names(self, selection: Any, role: str) -> list[str]:
         """The names for a state, a label, several of those, or a test of each state."""
-        if isinstance(selection, str) or self.position(selection) is not None:
+        if isinstance(selection, str):
             return [self.name(selection)]
+        if (position := self.position(selection)) is not None:
+            return [self._model.name(position)]
         if isinstance(selection, Mapping):
             raise Error(f"{role} cannot be a mapping: list its keys, or pass initial= for a random start")
         if callable(selection):

@@ -17,10 +17,10 @@ _SHOWN = 20
 class Context:
     """What all the parts of one answer share."""
 
-    __slots__ = ("_domains", "digits", "horizons", "records", "states")
+    __slots__ = ("_domains", "horizons", "records", "states")
 
-    def __init__(self, records: Records, states: States, horizons: dict[str, Any], digits: int | None) -> None:
-        self.records, self.states, self.horizons, self.digits = records, states, horizons, digits
+    def __init__(self, records: Records, states: States, horizons: dict[str, Any]) -> None:
+        self.records, self.states, self.horizons = records, states, horizons
         self._domains: dict[str, dict[Hashable, int]] = {}
 
     @property
@@ -85,15 +85,16 @@ class Values(Mapping[Any, Any]):
         more = [f"and {len(self) - _SHOWN} more"] if len(self) > _SHOWN else []
         return "{" + ", ".join(shown + more) + "}"
 
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        """Without this, numpy would make an array of the keys."""
+        return self.to_numpy()
+
     def __reduce__(self) -> tuple[Any, ...]:
         return dict, (self.to_dict(),)
 
     def to_dict(self) -> dict[Any, Any]:
         """Plain dicts, with every number converted."""
-        values = self._entries.values()
-        if self._is_nested():
-            values = [self._at(place).to_dict() for place in range(len(self))]
-        return dict(zip(self._places, values, strict=True))
+        return self._entries.to_dict(self._context.terms)
 
     def to_numpy(self, *, exact: bool = False) -> Any:
         """An array of the nearest floats, zeros included. With `exact`, it holds the numbers themselves."""
@@ -140,7 +141,7 @@ class Values(Mapping[Any, Any]):
         return self._field in _ZEROS_LEFT_OUT and not self._is_nested()
 
     def _zero(self) -> Fraction | Decimal:
-        return Fraction(0) if self._context.digits is None else Decimal(0)
+        return Decimal(0) if self._context.records.is_rounded() else Fraction(0)
 
     def _at(self, place: int) -> Any:
         if place in self._maps:

@@ -31,7 +31,6 @@ fn own_key<'py>(key: &Key, (states, horizons): &Terms<'py>) -> PyResult<Bound<'p
 #[pyclass(frozen, module = "absorb._native")]
 pub(crate) struct Records {
     pub(crate) answer: Answer,
-    pub(crate) digits: Option<usize>,
 }
 
 /// Row headings, the keys of the rows and of the columns, and the cells.
@@ -49,8 +48,13 @@ impl Records {
         self.answer.subjects().iter().map(|subject| subject.map(|state| state.position())).collect()
     }
 
+    /// Whether the numbers are decimals.
+    fn is_rounded(&self) -> bool {
+        self.answer.digits().is_some()
+    }
+
     fn only(&self, record: usize) -> PyResult<Self> {
-        guarded(|| Ok(Self { answer: self.answer.only(record), digits: self.digits }))
+        guarded(|| Ok(Self { answer: self.answer.only(record) }))
     }
 
     /// A record's fields, where a map is an `Entries`.
@@ -97,13 +101,13 @@ impl Records {
     }
 
     fn preview(&self, py: Python<'_>, html: bool) -> PyResult<String> {
-        let (answer, style) = (self.answer.clone(), self.style(Layout::Text));
+        let (answer, style) = (self.answer.clone(), style(Layout::Text));
         work::run_aside(py, move || Ok(answer.preview(style, html)))
     }
 
     fn write(&self, options: &Bound<PyDict>) -> PyResult<String> {
         let (py, options, answer) = (options.py(), Keywords(options), self.answer.clone());
-        let mut style = self.style(options.get("format", Keyword::choice)?.unwrap_or(Layout::Text));
+        let mut style = style(options.get("format", Keyword::choice)?.unwrap_or(Layout::Text));
         style.is_wide = options.flag("wide")?;
         work::run_aside(py, move || {
             let mut text = Vec::new();
@@ -113,12 +117,10 @@ impl Records {
     }
 }
 
-impl Records {
-    fn style(&self, layout: Layout) -> Style {
-        let mut style = Style::new(layout);
-        (style.digits, style.wording) = (self.digits, wording::action);
-        style
-    }
+fn style(layout: Layout) -> Style {
+    let mut style = Style::new(layout);
+    style.wording = wording::action;
+    style
 }
 
 /// The keys and the values of one map in an answer.
@@ -172,6 +174,20 @@ impl Entries {
 
     fn values<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
         list_of(py, self.items.iter().map(|item| item.to_python(py)))
+    }
+
+    /// Plain dicts, with every number converted.
+    fn to_dict<'py>(&self, py: Python<'py>, terms: Terms<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let dict = PyDict::new(py);
+        for (key, item) in self.keys.iter().zip(&*self.items) {
+            py.check_signals()?;
+            let value = match item {
+                Item::Cell(cell) => cells::to_python(py, cell)?,
+                Item::Map(inner) => inner.to_dict(py, terms.clone())?.into_any(),
+            };
+            dict.set_item(own_key(key, &terms)?, value)?;
+        }
+        Ok(dict)
     }
 
     /// Whether the values are maps.

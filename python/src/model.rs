@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
+use absorb::analysis::Method;
 use absorb::format::{Format, Reader, Writer, note_if_doubted};
 use absorb::present::{self, Diagram, Markup, Question};
-use absorb::{BigInt, Chain, Parametric, Precision, WeightKind};
+use absorb::{BigInt, Chain, Parametric, Precision, StateId, WeightKind};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyDict, PyList};
@@ -31,6 +32,10 @@ impl Model {
     pub(crate) fn starting_among_first(self, count: usize) -> PyResult<Self> {
         let starts = self.chain.ids().take(count).map(|state| (state, 1));
         self.chain.with_start(starts).map(Self::new).map_err(raised)
+    }
+
+    fn state(&self, position: usize) -> PyResult<StateId> {
+        self.chain.ids().nth(position).ok_or_else(|| refusal("there is no such state"))
     }
 
     /// For what needs a value for each parameter.
@@ -70,9 +75,7 @@ impl Model {
     }
 
     fn name(&self, position: usize) -> PyResult<String> {
-        let state =
-            self.chain.ids().nth(position).ok_or_else(|| refusal("there is no such state"))?;
-        Ok(self.chain.name(state).into())
+        Ok(self.chain.name(self.state(position)?).into())
     }
 
     fn names(&self) -> Vec<String> {
@@ -134,6 +137,24 @@ impl Model {
         moves.map(|(to, chance)| Ok((to.position(), formula::to_python(py, &chance)?))).collect()
     }
 
+    /// A state's moves as a matrix holds them: their probabilities, or their rates.
+    fn matrix_row<'py>(
+        &self,
+        py: Python<'py>,
+        position: usize,
+    ) -> PyResult<Vec<(usize, Bound<'py, PyAny>)>> {
+        let from = self.state(position)?;
+        let entry = |(to, chance)| {
+            let entry = if self.has_rates() {
+                self.chain.weight(from, to).map_err(raised)?
+            } else {
+                chance
+            };
+            Ok((StateId::position(to), formula::to_python(py, &entry)?))
+        };
+        self.chain.moves(from).map(entry).collect()
+    }
+
     // The chain with something more.
 
     fn with_values(&self, values: &Bound<PyAny>) -> PyResult<Self> {
@@ -179,18 +200,18 @@ impl Model {
         let (py, options, chain) = (options.py(), Keywords(options), self.chain.clone());
         let question = questions::question(name, &options)?;
         let (starts, precision) = (questions::starts(&chain, &options)?, options.precision()?);
-        let digits = if let Precision::Digits(digits) = precision { Some(digits) } else { None };
         work::run(py, question.is_instant(&chain, starts.as_ref(), precision), move || {
             let answer = question.ask(&chain, starts.as_ref(), precision)?;
             let notes = wording::notes(&answer.notes());
-            Ok((Records { answer, digits }, notes))
+            Ok((Records { answer }, notes))
         })
     }
 
     fn doomsday<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        let (chain, options) = (self.numeric()?, PyDict::new(py));
-        let solve: Question = questions::question("solve", &Keywords(&options))?;
-        let is_instant = solve.is_instant(&chain, None, Precision::Exact);
+        let chain = self.numeric()?;
+        // The puzzle costs what this does: one solve.
+        let visits = Question::Visits { within: Vec::new(), by_label: false, method: Method::Fast };
+        let is_instant = visits.is_instant(&chain, None, Precision::Exact);
         let answer = work::run(py, is_instant, move || chain.doomsday())?;
         answer.into_iter().map(|number| scalars::integer(py, &BigInt::from(number))).collect()
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use pyo3::types::{PyBytes, PyDict, PyFrozenSet, PyList, PySet, PyString};
+use pyo3::types::{PyBytes, PyDict, PyFrozenSet, PyList, PySet, PyString, PyTuple};
 
 use crate::error::{guarded, raised, refusal, shown};
 use crate::listing::{Moves, Source, reader};
@@ -48,7 +48,7 @@ pub(crate) fn from_rows(
             let row = row?;
             let found = row_length(&row, from)?;
             if found != count {
-                return Err(raised(absorb::Error::Ragged { row: from, found, expected: count }));
+                return Err(ragged(&row, from, found, count));
             }
             for (to, weight) in row.try_iter()?.enumerate() {
                 moves.add(py, from, to, &scalars::given(&weight?)?)?;
@@ -56,6 +56,15 @@ pub(crate) fn from_rows(
         }
         moves.finish(py, count)
     })
+}
+
+/// A short tuple may be an edge, and no row at all.
+fn ragged(row: &Bound<PyAny>, number: usize, found: usize, expected: usize) -> PyErr {
+    let error = absorb::Error::Ragged { row: number, found, expected };
+    match row.is_instance_of::<PyTuple>() && matches!(found, 2 | 3) {
+        true => refusal(format!("{error}, or use Chain.from_edges() for a list of edges")),
+        false => raised(error),
+    }
 }
 
 /// Text, sets and dicts have lengths too, but their items are not a row's weights in order.

@@ -1,7 +1,7 @@
 //! Sampled runs, as lists.
 
 use absorb::generate::Mulberry32;
-use absorb::present::start_or_first;
+use absorb::present::Sampling;
 use absorb::{Chain, Note, StateId};
 use pyo3::prelude::*;
 use pyo3::types::PyList;
@@ -16,32 +16,24 @@ const MAX_STATES: usize = 100_000_000;
 /// A list itself takes the memory of about so many of its items.
 const STATES_FOR_A_LIST: usize = 8;
 
-struct Request {
-    seed: u32,
-    count: u64,
-    length: Option<u64>,
-    ends: Vec<String>,
-    first_arrival: bool,
-}
-
 /// The runs, in which each state is its item among the `symbols`, and any notes.
 pub(crate) fn sample<'py>(
     chain: Chain,
     symbols: &Bound<'py, PyList>,
     options: &Keywords,
 ) -> PyResult<(Vec<Bound<'py, PyList>>, Vec<String>)> {
-    let request = Request {
+    let sampling = Sampling {
         seed: options.seed()?,
         count: options.get("runs", Keyword::count)?.unwrap_or(1),
         length: options.get("length", Keyword::count)?,
-        ends: options.texts("end_in")?,
+        end_in: options.texts("end_in")?,
         first_arrival: options.flag("first_arrival")?,
     };
-    if request.first_arrival && request.length.is_none() {
+    if sampling.first_arrival && sampling.length.is_none() {
         return Err(refusal("a first arrival needs a length to arrive at: pass length="));
     }
     let py = symbols.py();
-    let (runs, note) = work::run_aside(py, move || request.draw(chain))?;
+    let (runs, note) = work::run_aside(py, move || draw(&sampling, chain))?;
     let as_list = |run: Vec<StateId>| {
         let list = PyList::empty(py);
         for stretch in run.chunks(1 << 16) {
@@ -55,32 +47,20 @@ pub(crate) fn sample<'py>(
     Ok((runs.into_iter().map(as_list).collect::<PyResult<_>>()?, wording::notes(&note)))
 }
 
-impl Request {
-    fn draw(&self, chain: Chain) -> absorb::Result<(Vec<Vec<StateId>>, Option<Note>)> {
-        let least = self.length.unwrap_or(1).saturating_add(STATES_FOR_A_LIST as u64);
-        if least.saturating_mul(self.count) > MAX_STATES as u64 {
-            return Err(too_many());
-        }
-        let (chain, note) = start_or_first(chain);
-        let mut builder = chain.sampler().seeded(self.seed, self.count);
-        if let Some(length) = self.length {
-            builder = builder.length(length);
-        }
-        if !self.ends.is_empty() {
-            builder = builder.end_in(&self.ends);
-        }
-        if self.first_arrival {
-            builder = builder.first_arrival();
-        }
-        let (sampler, mut generator) = (builder.from_start()?, Mulberry32::new(self.seed));
-        let (mut runs, mut room) = (Vec::new(), MAX_STATES);
-        for _ in 0..self.count {
-            let run: Vec<_> = sampler.run(&mut generator).take(room).collect();
-            room = room.checked_sub(run.len() + STATES_FOR_A_LIST).ok_or_else(too_many)?;
-            runs.push(run);
-        }
-        Ok((runs, note))
+fn draw(sampling: &Sampling, chain: Chain) -> absorb::Result<(Vec<Vec<StateId>>, Option<Note>)> {
+    let least = sampling.length.unwrap_or(1).saturating_add(STATES_FOR_A_LIST as u64);
+    if least.saturating_mul(sampling.count) > MAX_STATES as u64 {
+        return Err(too_many());
     }
+    let (planned, note) = sampling.runs(chain)?;
+    let (sampler, mut generator) = (planned.sampler(), Mulberry32::new(sampling.seed));
+    let (mut runs, mut room) = (Vec::new(), MAX_STATES);
+    for _ in 0..sampling.count {
+        let run: Vec<_> = sampler.run(&mut generator).take(room).collect();
+        room = room.checked_sub(run.len() + STATES_FOR_A_LIST).ok_or_else(too_many)?;
+        runs.push(run);
+    }
+    Ok((runs, note))
 }
 
 fn too_many() -> absorb::Error {

@@ -1,5 +1,8 @@
 //! Remedies in Python's terms.
 
+// The library's enums need a wildcard here, so this is what finds a variant that has no words yet.
+#![deny(clippy::wildcard_enum_match_arm)]
+
 use absorb::{Action, FitOption, Note, ReadOption};
 
 /// The most parameters that a remedy names.
@@ -11,6 +14,7 @@ pub(crate) fn notes<'a>(notes: impl IntoIterator<Item = &'a Note>) -> Vec<String
 
 pub(crate) fn action(action: &Action) -> String {
     let words = match action {
+        Action::Edit(words) => words,
         Action::Use(option) => return format!("pass {}", read_keyword(option)),
         Action::Omit(option) => return format!("leave out {}", read_keyword(option)),
         Action::Fit(option) => return format!("pass {}", fit_keywords(option)),
@@ -42,13 +46,14 @@ pub(crate) fn action(action: &Action) -> String {
 }
 
 fn read_keyword(option: &ReadOption) -> String {
+    let quoted =
+        |name: &Option<String>| name.as_ref().map_or(String::new(), |name| format!("{name:?}"));
     let truth = |is_true: bool| if is_true { "True" } else { "False" };
     match option {
         ReadOption::Transpose => "transpose=True".into(),
         ReadOption::Normalize => "normalize=True".into(),
         ReadOption::Literal => "literal=True".into(),
-        ReadOption::Weight(Some(column)) => format!("weight={column:?}"),
-        ReadOption::Weight(None) => "weight=".into(),
+        ReadOption::Weight(column) => format!("weight={}", quoted(column)),
         ReadOption::AsIs => "as_is=True".into(),
         ReadOption::Header(has) => format!("header={}", truth(*has)),
         ReadOption::RowNames(has) => format!("row_names={}", truth(*has)),
@@ -56,8 +61,7 @@ fn read_keyword(option: &ReadOption) -> String {
         ReadOption::Columns(headings) => format!("columns={headings:?}"),
         ReadOption::Drop(name) => format!("drop=[{name:?}]"),
         ReadOption::RewardColumn(name) => format!("reward_column=[{name:?}]"),
-        ReadOption::Sheet(Some(name)) => format!("sheet={name:?}"),
-        ReadOption::Sheet(None) => "sheet=".into(),
+        ReadOption::Sheet(name) => format!("sheet={}", quoted(name)),
         ReadOption::Rates => "rates=True".into(),
         ReadOption::DecimalComma => "decimal_comma=True".into(),
         other => other.to_string(),

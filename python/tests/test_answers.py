@@ -155,6 +155,41 @@ def test_a_zero_is_left_out_but_can_be_looked_up():
     assert chain.reach("a", target="y", steps=True).steps == math.inf
 
 
+def test_a_zero_at_a_given_time_is_a_decimal_like_the_rest():
+    chances = Chain([[0, 1], [0, 0]], rates=True).step(1, 0.5).distribution
+    assert type(chances[0]) is Decimal and chances[0] + chances[1] == 1
+
+
+def test_the_only_class_has_attributes():
+    one, two = Chain([[1, 1], [1, 0]]).stationary(), Chain([[1, 0], [0, 1]]).stationary()
+    assert one.return_time == one[0].return_time == one.to_dict()["return_time"] == {0: Fraction(3, 2), 1: 3}
+    assert two.to_dict()[1]["stationary"] == {1: 1}
+    with pytest.raises(AttributeError, match="2 classes"):
+        _ = two.stationary
+
+
+def test_numpy_takes_the_numbers_and_not_the_keys():
+    chain = Chain([[1, 1], [1, 0]])
+    assert numpy.asarray(chain.step(0, 1).distribution).tolist() == [0.5, 0.5]
+    assert numpy.array(chain.passage(), "float32").tolist() == [[0, 2], [1, 0]]
+
+
+def test_an_answer_says_what_it_lacks():
+    with pytest.warns(absorb.Note, match="no state is transient"):
+        assert repr(Chain([[1, 1], [1, 0]]).solve()) == "The answer is empty."
+    with pytest.raises(KeyError, match=r"\.distribution"):
+        Chain([[1, 1], [1, 0]]).step(0, 1)[0]
+
+
+def test_a_chain_gives_its_matrix():
+    frame = absorb.fit([[(0, 1), "b", (0, 1), (0, 1), (0, 1)]]).to_frame(exact=True)
+    assert list(frame.index) == list(frame.columns) == [(0, 1), "b"]
+    assert frame.to_numpy().tolist() == [[Fraction(2, 3), Fraction(1, 3)], [1, 0]]
+    queue = Chain([[7, 0.5, 0], [4, 0, 3], [0, 0, 0]], rates=True)
+    assert queue.to_numpy().tolist() == [[-0.5, 0.5, 0], [4, -7, 3], [0, 0, 0]]
+    assert Chain([["1-p", "p"], [0, 0]]).to_numpy()[0, 1] == absorb.Formula("p")
+
+
 def test_tables_have_the_users_states():
     chain = Chain({(0, 0): {(0, 0): 1, (0, 1): 1}, (0, 1): {"end": 1}})
     frame = chain.visits().to_frame(exact=True)

@@ -262,6 +262,12 @@ def test_fit_counts_sequences_of_any_values():
     assert second.reach((7, 7), target=8, steps=True).steps == 1
 
 
+def test_fit_takes_a_log_with_other_columns():
+    log = pandas.DataFrame({"note": ["a;b"] * 4, "who": [1, 2, 1, 2], "tier": [3, 4, 4, 3]})
+    for frame, who in (log, "who"), (log, "WHO"), (log.set_index("who"), "who"):
+        assert absorb.fit(frame, id=who, state="tier").moves(3) == {4: 1}
+
+
 def test_fit_reads_logs_paths_and_text(command):
     log = pandas.DataFrame({"who": [1, 1, 2, 2, 1], "day": [3, 1, 1, 2, 2], "tier": [10, 10, 20, 20, 20]})
     assert absorb.fit(log, state="tier", id="who", time="day").moves(20) == {10: Fraction(1, 2), 20: Fraction(1, 2)}

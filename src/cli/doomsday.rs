@@ -34,14 +34,9 @@ fn solve_all() -> Result<String, Box<dyn std::error::Error>> {
 
 /// Runs the `doomsday` command, and gives its exit status. The first argument is the program's name.
 pub fn doomsday(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
-    let output = match arguments
-        .into_iter()
-        .nth(1)
-        .map(Into::<OsString>::into)
-        .as_ref()
-        .map(|first| first.to_string_lossy())
-        .as_deref()
-    {
+    let first =
+        arguments.into_iter().nth(1).map(|first| first.into().to_string_lossy().into_owned());
+    let output = match first.as_deref() {
         None => solve_all(),
         Some("-h" | "--help") => Ok(HELP.into()),
         Some("-V" | "--version") => Ok(format!("doomsday {}\n", env!("CARGO_PKG_VERSION"))),
@@ -55,11 +50,7 @@ pub fn doomsday(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     });
-    written.map_or_else(
-        |error| {
-            let _ = writeln!(io::stderr(), "error: {error}");
-            1
-        },
-        |()| 0,
-    )
+    let Err(error) = written else { return 0 };
+    _ = writeln!(io::stderr(), "error: {error}");
+    1
 }

@@ -2,15 +2,14 @@
 
 mod commands;
 mod doomsday;
-mod fit_flags;
 mod horizons;
 mod input;
 mod output;
 mod progress;
-mod read_flags;
 mod rendering;
 mod starts;
 mod terminal;
+mod tips;
 mod wording;
 
 use std::ffi::OsString;
@@ -101,7 +100,8 @@ fn execute(arguments: Arguments) -> anyhow::Result<()> {
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
     let arguments = match Arguments::try_parse_from(arguments) {
         Ok(arguments) => arguments,
-        Err(error) => {
+        Err(mut error) => {
+            tips::improve(&mut error, &Arguments::command());
             _ = error.print();
             return error.exit_code() as u8;
         }

@@ -1,19 +1,16 @@
 //! Chains and answers as people and programs see them. The command line is built on this module.
 //!
 //! ```
-//! use absorb::analysis::Starts;
-//! use absorb::present::{Layout, Style, Table};
+//! use absorb::present::{Layout, Question, Style};
 //!
-//! let chain = absorb::Chain::from_edges([("Cave", "Boss", 7), ("Cave", "Dead", 3)])?;
-//! let answers = chain.reach(["Boss"]).ask(&Starts::all())?;
-//! let mut csv = Vec::new();
-//! Table::of_reach(&chain, &answers).write(Style::new(Layout::Csv), &mut csv)?;
-//! assert!(String::from_utf8(csv)?.contains("Cave,probability,,7/10,0.70000000000000000"));
+//! let chain = absorb::Chain::from_edges([("Cave", "Cave", 7), ("Cave", "Exit", 3)])?;
+//! let (style, mut csv) = (Style::new(Layout::Csv), Vec::new());
+//! Question::Passage.ask(&chain, None, style.precision())?.write(style, &mut csv)?;
+//! assert!(String::from_utf8(csv)?.contains("Cave,steps,Exit,10/3,3.3333333333333333"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod answers;
-mod check;
 mod columns;
 mod explain;
 mod numbers;
@@ -24,12 +21,11 @@ mod runs;
 mod starts;
 mod style;
 
-pub use answers::{Answer, Grid, Key, Lever, NamedNumbers, Question, Table, TimeNames, Value};
-pub use check::write_check;
+pub use answers::{Answer, Grid, Key, Lever, NamedNumbers, Question, Value};
 pub use explain::{Markup, explain};
 pub use pictures::Diagram;
 #[cfg(feature = "report")]
 pub use report::report;
-pub use runs::Runs;
-pub use starts::{choose_starts, start_or_first};
+pub use runs::{Runs, Sampling};
+pub use starts::choose_starts;
 pub use style::{Layout, Style};

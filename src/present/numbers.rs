@@ -78,8 +78,3 @@ pub(super) fn short_formula(formula: &Formula) -> (String, bool) {
     let is_abbreviated = short != text;
     (short, is_abbreviated)
 }
-
-/// A number of things: "1 state", "2 states".
-pub(super) fn count(number: usize, one: &str, many: &str) -> String {
-    format!("{number} {}", if number == 1 { one } else { many })
-}

@@ -8,27 +8,68 @@ use serde::ser::SerializeMap;
 
 use super::answers::{csv_writer, write_document};
 use super::style::Layout;
-use crate::Chain;
-use crate::format::as_cell;
-use crate::format::io_error;
 use crate::format::streamed::list;
+use crate::format::{as_cell, io_error};
 use crate::generate::{Mulberry32, Sampler};
 use crate::message::quoting::printable;
+use crate::{Action, Chain, Note, NoteKind, Remedy, Result, StateId};
 
-/// Some runs of a sampler from one seed. They are drawn while they are written.
-#[derive(Debug)]
-pub struct Runs<'a> {
-    /// The chain that gives the states their symbols.
-    pub chain: &'a Chain,
-    /// A sampler of that chain.
-    pub sampler: &'a Sampler,
+/// The options of [`Chain::sampler`], as a command line or a binding chooses them.
+#[derive(Clone, Debug)]
+pub struct Sampling {
     /// The seed of a [`Mulberry32`], whose stream the runs share.
     pub seed: u32,
     /// How many runs there are.
     pub count: u64,
+    /// The number of states in each run. Without it, a run stops at its end.
+    pub length: Option<u64>,
+    /// The states or labels that runs must end in, if any.
+    pub end_in: Vec<String>,
+    /// Whether a run's last state must be the first that is an end.
+    pub first_arrival: bool,
 }
 
-impl Runs<'_> {
+impl Sampling {
+    /// The runs from the chain's own start, or else from its first state, with a note that says so.
+    ///
+    /// # Errors
+    /// Those of [`Chain::sampler`].
+    pub fn runs(&self, chain: Chain) -> Result<(Runs, Option<Note>)> {
+        let mut builder = chain.sampler().seeded(self.seed, self.count);
+        if let Some(length) = self.length {
+            builder = builder.length(length);
+        }
+        if !self.end_in.is_empty() {
+            builder = builder.end_in(&self.end_in);
+        }
+        if self.first_arrival {
+            builder = builder.first_arrival();
+        }
+        let note = chain.model.start.is_empty().then(|| {
+            Note::new(NoteKind::Assumed, format!("starting from {}", printable(&chain.name_at(0))))
+                .with(Remedy::new(Action::ChooseStart, "to begin elsewhere"))
+        });
+        let sampler =
+            if note.is_some() { builder.from(StateId::new(0)) } else { builder.from_start() }?;
+        Ok((Runs { chain, sampler, seed: self.seed, count: self.count }, note))
+    }
+}
+
+/// See [`Sampling::runs`]. The runs are drawn while they are written.
+#[derive(Debug)]
+pub struct Runs {
+    chain: Chain,
+    sampler: Sampler,
+    seed: u32,
+    count: u64,
+}
+
+impl Runs {
+    /// What draws the runs, given a [`Mulberry32`] at their seed.
+    pub fn sampler(&self) -> &Sampler {
+        &self.sampler
+    }
+
     /// Writes a run on each line. Text has `separator` between states, which by default is a space, or
     /// a comma and a space if some symbol holds a space. In CSV, empty cells make each row as long as
     /// the longest.
@@ -71,7 +112,7 @@ impl Runs<'_> {
         let (symbols, generator) =
             (self.symbols(|symbol| symbol.into()), RefCell::new(Mulberry32::new(self.seed)));
         let runs = (0..self.count).map(|_| JsonRun {
-            sampler: self.sampler,
+            sampler: &self.sampler,
             symbols: &symbols,
             generator: &generator,
         });

@@ -1,8 +1,7 @@
-//! Where answers and runs start when the user has not said.
+//! Where answers start when the user has not said.
 
 use crate::analysis::Starts;
-use crate::message::quoting::printable;
-use crate::{Action, AnyChain, Chain, Note, NoteKind, Remedy, Result};
+use crate::{AnyChain, Result};
 
 /// The states that some names or labels stand for. With no names they are the chain's own start, which
 /// may be random, and if it has none, all.
@@ -26,15 +25,4 @@ pub fn choose_starts(chain: &impl AnyChain, names: &[impl AsRef<str>]) -> Result
         }
     }
     Starts::each(chain, starts)
-}
-
-/// The chain with a start for its runs: its own, or else its first state, with a note that says so.
-pub fn start_or_first(mut chain: Chain) -> (Chain, Option<Note>) {
-    if !chain.model.start.is_empty() {
-        return (chain, None);
-    }
-    chain.model_mut().start = vec![(0, 1.into())];
-    let note =
-        Note::new(NoteKind::Assumed, format!("starting from {}", printable(&chain.name_at(0))));
-    (chain, Some(note.with(Remedy::new(Action::ChooseStart, "to begin elsewhere"))))
 }

@@ -1,6 +1,6 @@
 //! How an answer is written.
 
-use crate::{Action, Note, Precision};
+use crate::{Action, Precision};
 
 /// Who an answer is written for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,8 +21,8 @@ pub enum Layout {
 pub struct Style {
     /// Text, JSON or CSV.
     pub layout: Layout,
-    /// The significant digits that were asked for, if any. Otherwise text and CSV have a column for
-    /// the fraction and one for its decimal.
+    /// The significant digits that [`Self::precision`] asks for, if any. Otherwise text and CSV have a
+    /// column for the fraction and one for its decimal.
     pub digits: Option<usize>,
     /// Whether text and CSV have a column for each state, outcome or horizon, zeros included.
     pub is_wide: bool,
@@ -58,10 +58,5 @@ impl Style {
             (None, Layout::Csv) if self.is_wide => Precision::ExactIfCheap(SPREADSHEET_DIGITS),
             (None, Layout::Json | Layout::Csv) => Precision::Exact,
         }
-    }
-
-    /// A note as a sentence of its own, for below a table.
-    pub(super) fn footnote(&self, note: &Note) -> String {
-        note.worded(self.wording) + "."
     }
 }

@@ -83,6 +83,12 @@ fn errors() {
         "absorb step biomes.csv -k 1 --initial Field=0.5",
         "absorb sample biomes.csv --seed 1",
         "absorb reach biomes.csv",
+        "absorb solve biomes.csv",
+        "absorb solve dungeon.csv -o out.csv",
+        "absorb solve dungeon.csv --target Boss",
+        "absorb solve dungeon.csv --json",
+        "absorb sample dungeon.csv --end Boss",
+        "absorb step dungeon.csv -k -1",
     ];
     assert_snapshot("errors", "[[0, 1],\n [2, -1]]", &lines);
 }

@@ -213,7 +213,7 @@ fn each_way_out_of_a_doubt_gives_its_reading() {
             "--by lines",
             "^light rain=1 light rain:sun=1 sun:light rain=1",
         ),
-        ("sky\nsun\nfog\nsun", "--state 'sky'", "--state sky", "^sun=1 fog:sun=1 sun:fog=1"),
+        ("sky\nsun\nfog\nsun", "--state sky", "--state sky", "^sun=1 fog:sun=1 sun:fog=1"),
         ("new\non\non\non", "--by lines --as-is", "--by lines --as-is", "^new=1 new:on=1 on:on=2"),
         ("a bit wet,dry", "--by cells", "--by cells", "^a bit wet=1 a bit wet:dry=1"),
         ("a b c, a b c", "--by cells", "--by cells", "^a b c=1 a b c:a b c=1"),
@@ -224,7 +224,7 @@ fn each_way_out_of_a_doubt_gives_its_reading() {
         assert_refused("", input, advice);
         assert_fits(options, input, expected);
     }
-    assert_refused("--by lines", "sky\nsun\nfog\nsun", "--state 'sky' instead if it is a heading");
+    assert_refused("--by lines", "sky\nsun\nfog\nsun", "--state sky instead if it is a heading");
     assert_refused("--paths path", "path;n\na bit wet,dry;1", "--by cells");
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::convert::Infallible;
 
 use absorb::generate::{Fitter, Mulberry32, Sampler};
-use absorb::present::{Layout, Runs};
+use absorb::present::{Layout, Sampling};
 use absorb::{Chain, Error, StateId};
 use num_traits::ToPrimitive;
 use proptest::prelude::*;
@@ -294,8 +294,9 @@ fn a_chain_with_rates_is_sampled_as_the_states_that_it_visits() {
 #[test]
 fn rows_of_csv_are_equally_long() {
     let chain = Chain::from_counts([[1, 1], [0, 0]]).unwrap();
-    let sampler = chain.sampler().from(0).unwrap();
-    let runs = Runs { chain: &chain, sampler: &sampler, seed: 1, count: 20 };
+    let sampling =
+        Sampling { seed: 1, count: 20, length: None, end_in: vec![], first_arrival: false };
+    let (runs, _) = sampling.runs(chain).unwrap();
     let [text, csv] = [Layout::Text, Layout::Csv].map(|layout| {
         let mut bytes = Vec::new();
         runs.write(layout, Some(","), &mut bytes).unwrap();

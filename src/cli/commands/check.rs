@@ -3,7 +3,7 @@ use anyhow::Result;
 use crate::cli::input::ChainFile;
 use crate::cli::rendering::Rendering;
 use crate::cli::starts::Initial;
-use crate::present::write_check;
+use crate::present::Question;
 
 /// Classes, run lengths, long-run shares, and the usual mistakes
 #[derive(clap::Args)]
@@ -23,7 +23,6 @@ pub(crate) struct Check {
 impl Check {
     pub(crate) fn run(self) -> Result<()> {
         let chain = self.initial.apply(self.file.load()?)?;
-        let check = self.rendering.watch(|| chain.check_to(self.rendering.precision()))?;
-        self.rendering.print_with(|style, output| write_check(&chain, &check, style, output))
+        self.rendering.print(&Question::Check, &chain, None)
     }
 }

@@ -38,11 +38,8 @@ impl Graph {
         let path = self.output.as_deref();
         output::check(path, Some(&self.file.file), ".svg or .dot")?;
         let diagram = Diagram::new(&self.initial.apply(self.file.load_parametric()?.chain)?);
-        let picture = match self.format.unwrap_or(if has_extension(path, &["svg"]) {
-            Format::Svg
-        } else {
-            Format::Dot
-        }) {
+        let by_name = if has_extension(path, &["svg"]) { Format::Svg } else { Format::Dot };
+        let picture = match self.format.unwrap_or(by_name) {
             Format::Dot => diagram.to_dot(),
             Format::Svg => diagram.to_svg(),
         };

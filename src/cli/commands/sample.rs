@@ -5,7 +5,7 @@ use anyhow::Result;
 use crate::cli::input::{ChainFile, parse_count};
 use crate::cli::starts::Initial;
 use crate::cli::{output, progress, terminal};
-use crate::present::{Layout, Runs, start_or_first};
+use crate::present::{Layout, Sampling};
 
 /// Draw seeded runs, one on each line
 ///
@@ -52,24 +52,15 @@ pub(crate) struct Sample {
 
 impl Sample {
     pub(crate) fn run(self) -> Result<()> {
-        let (chain, note) = start_or_first(self.initial.apply(self.file.load()?)?);
+        let chain = self.initial.apply(self.file.load()?)?;
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(0) as u32);
-        let mut builder = chain.sampler().seeded(seed, self.runs);
-        if let Some(length) = self.length {
-            builder = builder.length(length);
-        }
-        if !self.end_in.is_empty() {
-            builder = builder.end_in(&self.end_in);
-        }
-        if self.first_arrival {
-            builder = builder.first_arrival();
-        }
-        let sampler = progress::watch(|| builder.from_start())?;
+        let Self { runs: count, length, end_in, first_arrival, .. } = self;
+        let sampling = Sampling { seed, count, length, end_in, first_arrival };
+        let (runs, note) = progress::watch(|| sampling.runs(chain))?;
         note.iter().for_each(terminal::note);
         if self.seed.is_none() {
             terminal::remark(format!("the seed is {seed}; --seed {seed} repeats this"));
         }
-        let runs = Runs { chain: &chain, sampler: &sampler, seed, count: self.runs };
         output::write_to(None, |output| {
             Ok(runs.write(self.format, self.separator.as_deref(), output)?)
         })

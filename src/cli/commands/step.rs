@@ -13,7 +13,7 @@ use crate::present::{NamedNumbers, Question};
 #[command(after_help = "Example:\n  absorb step biomes.csv --from Field -k 0..10 --wide")]
 pub(crate) struct Step {
     /// The number of steps, or with rates, the time; a list or range will do, such as 0..30
-    #[arg(short = 'k', long, value_name = "K", value_parser = horizons, required = true)]
+    #[arg(short = 'k', long, value_name = "K", value_parser = horizons, allow_negative_numbers = true, required = true)]
     steps: Vec<NamedNumbers>,
 
     #[command(flatten)]

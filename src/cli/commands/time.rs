@@ -20,11 +20,11 @@ pub(crate) struct Time {
     target: Vec<String>,
 
     /// Give the chance of at most K steps, or with rates, the time K; a list or range will do
-    #[arg(long, value_name = "K", value_parser = horizons)]
+    #[arg(long, value_name = "K", value_parser = horizons, allow_negative_numbers = true)]
     within: Vec<NamedNumbers>,
 
     /// Give the chance of exactly K steps; a list or range will do, such as 1..90
-    #[arg(long, value_name = "K", value_parser = horizons)]
+    #[arg(long, value_name = "K", value_parser = horizons, allow_negative_numbers = true)]
     at: Vec<NamedNumbers>,
 
     /// Give the fewest steps that suffice with chance Q; a list will do [default: 0.5,0.9,0.99]

@@ -21,7 +21,7 @@ pub(crate) struct Total {
     reward: Vec<String>,
 
     /// Sum the first K moves, or with rates, up to the time K; a list or range will do [default: all]
-    #[arg(long, value_name = "K", value_parser = horizons)]
+    #[arg(long, value_name = "K", value_parser = horizons, allow_negative_numbers = true)]
     within: Vec<NamedNumbers>,
 
     /// Weigh each move by 1/(1 + R) of the one before, or with rates, the time t by e^(-Rt)

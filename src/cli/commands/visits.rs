@@ -15,7 +15,7 @@ pub(crate) struct Visits {
     starts: StartArguments,
 
     /// Count every state's visits among the first K, the start included; a list or range will do
-    #[arg(long, value_name = "K", value_parser = horizons, conflicts_with = "method")]
+    #[arg(long, value_name = "K", value_parser = horizons, allow_negative_numbers = true, conflicts_with = "method")]
     within: Vec<NamedNumbers>,
 
     /// How to solve; the answer is the same

@@ -12,8 +12,7 @@ use super::fields::{Grid, Keyer, Value};
 use super::found::Found;
 use super::preview::Preview;
 use super::record::Record;
-use super::table::Table;
-use crate::present::check::write_check;
+use super::{check_text, csv, json, notes, text, wide};
 use crate::present::style::{Layout, Style};
 use crate::{Chain, Error, Note, Remedy, Result, StateId};
 
@@ -30,15 +29,26 @@ struct Whole {
     chain: Chain,
     found: Found,
     subjects: Vec<Option<StateId>>,
-    by_label: bool,
-    note: Option<Note>,
+    /// Whether sums by label were asked for, even of a chain that has none.
+    is_by_label: bool,
+    digits: Option<usize>,
 }
 
 impl Answer {
-    pub(super) fn new(chain: &Chain, found: Found, by_label: bool, note: Option<Note>) -> Self {
-        let (chain, subjects) = (chain.clone(), found.subjects());
+    pub(super) fn new(
+        chain: &Chain,
+        found: Found,
+        is_by_label: bool,
+        digits: Option<usize>,
+    ) -> Self {
+        let (chain, subjects) = (chain.clone(), found.subjects(chain));
         let records = 0..subjects.len();
-        Self { whole: Arc::new(Whole { chain, found, subjects, by_label, note }), records }
+        Self { whole: Arc::new(Whole { chain, found, subjects, is_by_label, digits }), records }
+    }
+
+    /// The significant digits of the numbers, if decimals were asked for or there are no fractions.
+    pub fn digits(&self) -> Option<usize> {
+        self.whole.digits
     }
 
     /// The state that each record is about. It is `None` for a random start, and for a bare
@@ -67,7 +77,7 @@ impl Answer {
 
     /// A JSON object of all that is not a record, such as the chain's outcomes.
     pub fn facts(&self) -> String {
-        let (preamble, mut json) = (self.whole_table().into_preamble(), Vec::new());
+        let (preamble, mut json) = (self.whole.found.preamble(&self.whole.chain), Vec::new());
         let written = serde_json::Serializer::new(&mut json).collect_map(preamble);
         written.expect("the keys are text, and memory takes any bytes");
         String::from_utf8_lossy(&json).into_owned()
@@ -75,7 +85,9 @@ impl Answer {
 
     /// What the reader of the numbers should hear of.
     pub fn notes(&self) -> Vec<Note> {
-        self.whole.note.iter().cloned().chain(self.whole_table().into_notes()).collect()
+        let Whole { chain, found, is_by_label, .. } = &*self.whole;
+        let no_labels = (*is_by_label && chain.labels().len() == 0).then(notes::no_labels);
+        no_labels.into_iter().chain(notes::general(found, chain)).collect()
     }
 
     /// The numbers as a wide table has them, or just those under one key.
@@ -105,25 +117,40 @@ impl Answer {
     ///
     /// # Errors
     /// Those of the output.
-    pub fn write(&self, style: Style, output: impl Write) -> io::Result<Vec<Note>> {
-        let Whole { chain, found, note, .. } = &*self.whole;
-        let style = Style { is_wide: style.is_wide && found.has_wide_layout(), ..style };
-        let notes = match found {
-            _ if !self.is_whole() => {
-                Table::of_records(found.shape(), |detail| self.records(detail)).write(style, output)
+    pub fn write(&self, style: Style, mut output: impl Write) -> io::Result<Vec<Note>> {
+        let Whole { chain, found, .. } = &*self.whole;
+        let (output, shape) = (&mut output, found.shape());
+        let style = Style { digits: self.digits(), ..style };
+        let is_wide = style.is_wide && found.has_wide_layout();
+        match (style.layout, found) {
+            (Layout::Text, Found::Check(checked)) if self.is_whole() => {
+                // This text has its notes within it.
+                return check_text::write(output, chain, checked, style).map(|()| Vec::new());
             }
-            Found::Check(check, _) => write_check(chain, check, style, output),
-            _ => self.whole_table().write(style, output),
-        };
-        Ok(note.iter().cloned().chain(notes?).collect())
+            (Layout::Json, _) => {
+                let preamble = if self.is_whole() { found.preamble(chain) } else { Vec::new() };
+                json::write(output, shape, preamble, self.records(Detail::ImpossibleOutcomes))
+            }
+            (Layout::Text, _) if is_wide => {
+                wide::write_text(output, shape, style, self.records(Detail::Everything))
+            }
+            (Layout::Csv, _) if is_wide => {
+                wide::write_csv(output, shape, self.records(Detail::Everything))
+            }
+            (Layout::Text, _) => text::write(output, shape, style, self.records(Detail::Ranked)),
+            (Layout::Csv, _) => {
+                csv::write(output, shape, style.digits.is_some(), self.records(Detail::Brief))
+            }
+        }?;
+        Ok([self.notes(), notes::for_layout(found, chain, style.layout)].concat())
     }
 
     /// About a screenful of the answer, as text or as an HTML fragment. It says what it leaves out.
     pub fn preview(&self, style: Style, is_html: bool) -> String {
-        let style = Style { layout: Layout::Text, ..style };
+        let style = Style { layout: Layout::Text, digits: self.digits(), ..style };
         let preview = Preview { shape: self.whole.found.shape(), style, is_html };
         match &self.whole.found {
-            Found::Check(..) if self.is_whole() => {
+            Found::Check(_) if self.is_whole() => {
                 preview.of_text(|output| self.write(style, output).map(drop))
             }
             found if !found.has_wide_layout() => preview.of_long(self.records(Detail::Ranked)),
@@ -140,10 +167,6 @@ impl Answer {
         self.records.start + record
     }
 
-    fn whole_table(&self) -> Table<'_> {
-        self.whole.found.table(&self.whole.chain)
-    }
-
     fn record(&self, number: usize, detail: Detail) -> Record<'_> {
         self.whole.found.record(&self.whole.chain, number, detail)
     }
@@ -153,7 +176,8 @@ impl Answer {
     }
 
     fn keyer(&self) -> Keyer<'_> {
-        Keyer { chain: &self.whole.chain, by_label: self.whole.by_label }
+        let chain = &self.whole.chain;
+        Keyer { chain, by_label: self.whole.is_by_label && chain.labels().len() > 0 }
     }
 }
 

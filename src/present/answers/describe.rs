@@ -165,14 +165,10 @@ pub(super) fn distribution<S: StateType, N: Numeric>(
 }
 
 /// What to call the horizons and the levels of [`Time`] answers, such as the text that a user typed.
-#[derive(Clone, Debug, Default)]
-pub struct TimeNames {
-    /// One for each horizon of `within`.
-    pub within: Vec<String>,
-    /// One for each horizon of `at`.
-    pub at: Vec<String>,
-    /// One for each quantile's level.
-    pub levels: Vec<String>,
+pub(super) struct TimeNames {
+    pub(super) within: Vec<String>,
+    pub(super) at: Vec<String>,
+    pub(super) levels: Vec<String>,
 }
 
 impl TimeNames {

@@ -1,12 +1,14 @@
 //! The result of any question, with its records by number.
 
+use serde::Serialize;
+
+use super::check::Checked;
 use super::describe::{self, Detail, TimeNames};
-use super::record::{Record, Shape};
-use super::table::Table;
+use super::record::{Preamble, Record, Shape};
 use crate::analysis::{
-    Absorption, Answers, Check, Passage, Reach, Sensitivity, Stationary, Time, Total, Trace, Values,
+    Absorption, Answers, Passage, Reach, Sensitivity, Stationary, Time, Total, Trace, Values,
 };
-use crate::present::check::{BY_STATE, StateFigures, check_table};
+use crate::format::streamed::list;
 use crate::{Chain, Named, Number, StateId};
 
 /// Lists of text are the names of horizons.
@@ -23,24 +25,21 @@ pub(super) enum Found {
     Passage(Answers<Passage<Named, Number>>),
     Sensitivity(Answers<Sensitivity<Named, Number>>),
     Stationary(Vec<Stationary<Named, Number>>),
-    Check(Check<Named, Number>, Vec<StateFigures>),
+    Check(Checked),
 }
 
 impl Found {
-    pub(super) fn table<'a>(&'a self, chain: &'a Chain) -> Table<'a> {
-        match self {
-            Self::Absorption(answers) => Table::of_absorption(chain, answers),
-            Self::Visits(answers) => Table::of_visits(chain, answers),
-            Self::Reach(answers) => Table::of_reach(chain, answers),
-            Self::Time(sets, names) => Table::of_time(chain, sets, names),
-            Self::Distribution(trace) => Table::of_distribution(&trace.values()[0]),
-            Self::Trace(answers, horizons) => Table::of_trace(chain, answers, horizons),
-            Self::Total(answers, horizons) => Table::of_total(chain, answers, horizons),
-            Self::Passage(answers) => Table::of_passage(chain, answers),
-            Self::Sensitivity(answers) => Table::of_sensitivity(chain, answers),
-            Self::Stationary(classes) => Table::of_stationary(chain, classes),
-            Self::Check(check, figures) => check_table(chain, check, figures),
+    /// What JSON says before the records.
+    pub(super) fn preamble<'a>(&'a self, chain: &'a Chain) -> Preamble<'a> {
+        let mut preamble = match self {
+            Self::Absorption(_) => outcomes(chain),
+            Self::Check(checked) => checked.preamble(chain),
+            _ => Vec::new(),
+        };
+        if chain.model.has_rates() {
+            preamble.insert(0, ("continuous", Box::new(true)));
         }
+        preamble
     }
 
     /// Whether every record can have the same cells.
@@ -52,13 +51,13 @@ impl Found {
         match self {
             Self::Distribution(_) => Shape::Single,
             Self::Stationary(_) => Shape::BY_CLASS,
-            Self::Check(..) => BY_STATE,
+            Self::Check(_) => Shape::List { list: "states", subject: "state" },
             _ => Shape::BY_START,
         }
     }
 
     /// The state that each record is about, if it is about one.
-    pub(super) fn subjects(&self) -> Vec<Option<StateId>> {
+    pub(super) fn subjects(&self, chain: &Chain) -> Vec<Option<StateId>> {
         match self {
             Self::Absorption(answers) => starts(answers),
             Self::Visits(answers) => starts(answers),
@@ -70,7 +69,7 @@ impl Found {
             Self::Passage(answers) => starts(answers),
             Self::Sensitivity(answers) => starts(answers),
             Self::Stationary(all) => all.iter().map(|one| Some(one.class().first())).collect(),
-            Self::Check(_, figures) => (0..figures.len()).map(StateId::new).map(Some).collect(),
+            Self::Check(_) => chain.ids().map(Some).collect(),
         }
     }
 
@@ -91,9 +90,22 @@ impl Found {
             Self::Passage(answers) => describe::passage(nth(answers, n)),
             Self::Sensitivity(answers) => describe::sensitivity(nth(answers, n), detail),
             Self::Stationary(classes) => describe::stationary(&classes[n], detail),
-            Self::Check(_, figures) => figures[n].record(chain.name_at(n)),
+            Self::Check(checked) => checked.record(chain, n),
         }
     }
+}
+
+fn outcomes(chain: &Chain) -> Preamble<'_> {
+    #[derive(Serialize)]
+    struct Outcome<N, L> {
+        name: N,
+        states: L,
+    }
+    let outcomes = chain.outcomes().map(|outcome| Outcome {
+        name: chain.name(outcome.first()),
+        states: list(outcome.states().map(|state| chain.name(state))),
+    });
+    vec![("outcomes", Box::new(list(outcomes)))]
 }
 
 fn starts<T>(answers: &Answers<T>) -> Vec<Option<StateId>> {

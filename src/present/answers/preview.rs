@@ -3,11 +3,10 @@
 use std::io::{self, Write};
 
 use super::describe::Detail;
-use super::record::{Cell, Record, Shape};
+use super::record::{Record, Shape};
 use super::sheet::{Sheet, escaped};
 use super::{text, wide};
 use crate::Chain;
-use crate::number::numeric::NumberRef;
 use crate::present::style::Style;
 
 const MAX_ROWS: usize = 40;
@@ -45,6 +44,9 @@ impl Preview {
     }
 
     fn written(&self, sheet: &Sheet) -> String {
+        if sheet.rows.is_empty() {
+            return "The answer is empty.".into();
+        }
         if self.is_html { sheet.to_html() } else { in_memory(|output| sheet.write(output, false)) }
     }
 
@@ -73,11 +75,7 @@ impl Preview {
                 break;
             }
         }
-        // Decimals in an answer are what its owner asked for, so they need no footnote.
-        let is_decimal = |cell: &Cell| matches!(cell, Cell::Number(NumberRef::Decimal(_)));
-        let has_decimals = shown.iter().flat_map(|record| &record.cells).any(is_decimal);
-        let style = Style { digits: self.style.digits.or(has_decimals.then_some(0)), ..self.style };
-        let mut sheet = text::lay_out(self.shape, style, shown.into_iter());
+        let mut sheet = text::lay_out(self.shape, self.style, shown.into_iter());
         sheet.footnotes.extend(left_out(is_cut));
         sheet
     }

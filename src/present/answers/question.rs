@@ -4,15 +4,13 @@ use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
 use super::answer::Answer;
+use super::check::Checked;
 use super::describe::TimeNames;
 use super::found::Found;
 use crate::analysis::starts::Choice;
 use crate::analysis::{Method, Starts};
-use crate::present::check::state_figures;
 use crate::present::starts::choose_starts;
-use crate::{
-    Action, AnyChain, BigRational, Chain, Error, Note, NoteKind, Precision, Remedy, Result, StateId,
-};
+use crate::{AnyChain, BigRational, Chain, Error, Precision, Remedy, Result, StateId};
 
 /// A solve of so many states, with weights of one word and up to so many digits, takes well under a
 /// millisecond.
@@ -22,7 +20,7 @@ const INSTANT_DIGITS: usize = 30;
 /// Horizons or quantiles' levels, each with the name that the answer gives it.
 pub type NamedNumbers = Vec<(String, BigRational)>;
 
-/// A question with its options. States and labels go by name, and `docs/commands.md` defines each answer.
+/// A question with its options. States and labels go by name, and `docs/questions.md` defines each answer.
 ///
 /// ```
 /// use absorb::present::{Question, Value};
@@ -109,12 +107,8 @@ impl Question {
         };
         // The symbols of a chain that was fitted at order 1 are its states, so it has no labels.
         let by_label = self.is_by_label() && chain.labels().len() > 0;
-        let note = (self.is_by_label() && !by_label).then(|| {
-            Note::new(NoteKind::Remark, "the chain has no labels, so each state stands for itself")
-                .with(Remedy::new(Action::Labels, "to give it some"))
-        });
         let found = self.find(&Setting { chain, starts, precision, by_label })?;
-        Ok(Answer::new(chain, found, by_label, note))
+        Ok(Answer::new(chain, found, self.is_by_label(), self.digits(chain, precision)))
     }
 
     /// Whether the answer is sure to come at once, so that it is not worth watching or moving to
@@ -146,12 +140,18 @@ impl Question {
             && model.rows.weights().small(0..model.rows.entry_count()).is_some()
     }
 
-    /// Whether it asks about given horizons, at which a chain with rates has no fractions.
-    #[cfg(feature = "cli")]
-    pub(crate) fn is_at_times(&self) -> bool {
-        match self {
-            Self::Visits { within, .. } | Self::Total { within, .. } => !within.is_empty(),
-            other => matches!(other, Self::Time { .. } | Self::Step { .. }),
+    /// The digits of an answer that is sure to be in decimals. With rates, there are no fractions at
+    /// given times.
+    pub(crate) fn digits(&self, chain: &Chain, precision: Precision) -> Option<usize> {
+        let is_at_times = chain.model.has_rates()
+            && match self {
+                Self::Visits { within, .. } | Self::Total { within, .. } => !within.is_empty(),
+                other => matches!(other, Self::Time { .. } | Self::Step { .. }),
+            };
+        match precision {
+            Precision::Digits(digits) => Some(digits),
+            Precision::ExactIfCheap(digits) if is_at_times => Some(digits),
+            _ => is_at_times.then_some(Precision::USUAL_DIGITS),
         }
     }
 
@@ -222,11 +222,7 @@ impl Question {
                 question = rewards.iter().fold(question, |question, name| question.reward(name));
                 Found::Stationary(question.all()?)
             }
-            Self::Check => {
-                let check = chain.check_to(precision)?;
-                let figures = state_figures(chain, &check, precision);
-                Found::Check(check, figures)
-            }
+            Self::Check => Found::Check(Checked::new(chain, precision)?),
         })
     }
 }

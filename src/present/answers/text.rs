@@ -43,14 +43,14 @@ pub(super) fn write<'a>(
     lay_out(shape, style, records).write(output, style.has_bold_headings)
 }
 
+/// An answer with no numbers has no headings either.
 pub(super) fn lay_out<'a>(
     shape: Shape,
     style: Style,
     records: impl Iterator<Item = Record<'a>>,
 ) -> Sheet {
     // The first row waits for the headings, which depend on the numbers.
-    let (mut rows, mut has_decimals, mut has_abbreviations) = (vec![Vec::new()], false, false);
-    let (mut has_formulas, mut has_long_formulas) = (false, false);
+    let (mut rows, mut seen) = (vec![Vec::new()], Seen::default());
     with_printed(records, print, |records| {
         for record in records {
             let mut subject =
@@ -58,53 +58,65 @@ pub(super) fn lay_out<'a>(
             for (field, name, printed) in record.by_cell() {
                 let mut row = Vec::from_iter(subject.as_mut().map(std::mem::take));
                 row.push(field.label_of(name));
-                match printed {
-                    Printed::Fraction { exact, decimal, is_abbreviated } => {
-                        row.extend([exact.clone(), decimal.clone()]);
-                        has_abbreviations |= is_abbreviated;
-                    }
-                    Printed::Formula { text, is_abbreviated } => {
-                        row.push(text.clone());
-                        (has_formulas, has_long_formulas) =
-                            (true, has_long_formulas | is_abbreviated);
-                    }
-                    Printed::Decimal(text) | Printed::Words(text) => row.push(text.clone()),
-                }
-                has_decimals |= matches!(printed, Printed::Decimal(_));
+                seen.push(printed, &mut row);
                 rows.push(row);
             }
         }
     });
-    let has_one_number = has_decimals || has_formulas || style.digits.is_some();
+    if rows.len() == 1 {
+        return Sheet::default();
+    }
+    let has_one_number = seen.decimals || seen.formulas || style.digits.is_some();
     let numbers = if has_one_number { &["value"][..] } else { &["exact", "decimal"] };
-    rows[0].extend(
-        shape
-            .subject()
-            .iter()
-            .chain(&["quantity"])
-            .chain(numbers)
-            .map(|heading| heading.to_string()),
-    );
+    let headings = shape.subject().into_iter().chain(["quantity"]).chain(numbers.iter().copied());
+    rows[0].extend(headings.map(String::from));
     let (width, exact_column) = (rows[0].len(), rows[0].len() - 2);
     rows.iter_mut().for_each(|row| row.truncate(width));
     let right_aligned = exact_column..exact_column + usize::from(!has_one_number);
+    Sheet { rows, right_aligned, footnotes: Vec::from_iter(seen.footnote(style)) }
+}
 
-    let footnote = |statement, action, purpose| {
-        style.footnote(&Note::new(NoteKind::Remark, statement).with(Remedy::new(action, purpose)))
-    };
-    let mut footnotes = Vec::new();
-    if has_long_formulas {
-        footnotes.push(footnote(
-            "Long formulas are abbreviated",
-            Action::Json,
-            "to see them whole",
-        ));
-    } else if has_abbreviations {
-        let statement = "Long numbers are abbreviated, with their count of digits in brackets";
-        footnotes.push(footnote(statement, Action::Json, "to see them whole"));
-    } else if has_decimals && style.digits.is_none() {
-        let statement = "The fractions are too long to find quickly, so these are proved decimals";
-        footnotes.push(footnote(statement, Action::Fractions, "to ask for the fractions"));
+/// The kinds of number in a table so far.
+#[derive(Default)]
+struct Seen {
+    decimals: bool,
+    formulas: bool,
+    long_fractions: bool,
+    long_formulas: bool,
+}
+
+impl Seen {
+    fn push(&mut self, printed: &Printed, row: &mut Vec<String>) {
+        match printed {
+            Printed::Fraction { exact, decimal, is_abbreviated } => {
+                row.extend([exact.clone(), decimal.clone()]);
+                self.long_fractions |= is_abbreviated;
+            }
+            Printed::Formula { text, is_abbreviated } => {
+                row.push(text.clone());
+                self.formulas = true;
+                self.long_formulas |= is_abbreviated;
+            }
+            Printed::Decimal(text) => {
+                row.push(text.clone());
+                self.decimals = true;
+            }
+            Printed::Words(text) => row.push(text.clone()),
+        }
     }
-    Sheet { rows, right_aligned, footnotes }
+
+    fn footnote(&self, style: Style) -> Option<String> {
+        let see_whole = Remedy::new(Action::Json, "to see them whole");
+        let (statement, remedy) = if self.long_formulas {
+            ("Long formulas are abbreviated", see_whole)
+        } else if self.long_fractions {
+            ("Long numbers are abbreviated, with their count of digits in brackets", see_whole)
+        } else if self.decimals && style.digits.is_none() {
+            let remedy = Remedy::new(Action::Fractions, "to ask for the fractions");
+            ("The fractions are too long to find quickly, so these are proved decimals", remedy)
+        } else {
+            return None;
+        };
+        Some(Note::new(NoteKind::Remark, statement).with(remedy).worded(style.wording) + ".")
+    }
 }
