@@ -291,13 +291,8 @@ impl Error {
             Self::DuplicateName { .. } => edit("rename one"),
             Self::NameCount { .. } => edit("give one name for each state"),
             Self::UnknownState { name, nearest } => edit(&suggestion(name, nearest.as_deref())),
-            Self::UnknownLabel { known, .. } | Self::UnknownReward { known, .. }
-                if known.is_empty() =>
-            {
-                edit("add it to the chain, which has none")
-            }
-            Self::UnknownLabel { known, .. } | Self::UnknownReward { known, .. } => {
-                edit(&format!("choose from {}", list(known)))
+            Self::UnknownLabel { name, known } | Self::UnknownReward { name, known } => {
+                edit(&choice(name, known))
             }
             Self::TooManyStates { .. } => {
                 edit("check that its states are finite, or merge those that behave alike")
@@ -349,5 +344,13 @@ fn suggestion(asked: &str, nearest: Option<&str>) -> String {
         }
         Some(name) => format!("did you mean {}?", Quoted(name)),
         None => "check the name against the chain's states".into(),
+    }
+}
+
+fn choice(asked: &str, known: &[String]) -> String {
+    match known.iter().find(|name| name.to_lowercase() == asked.to_lowercase()) {
+        Some(name) => format!("did you mean {}?", Quoted(name)),
+        None if known.is_empty() => "add it to the chain, which has none".into(),
+        None => format!("choose from {}", list(known)),
     }
 }
