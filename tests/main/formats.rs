@@ -330,3 +330,57 @@ fn broken_json_is_shown_where_it_breaks() {
         ("{\"a\": {\"b\": 1}", "line 1: this is not valid JSON (it ends too soon)"),
     ]);
 }
+
+#[test]
+fn json_is_read_through_its_escapes() {
+    // pandas writes each slash so.
+    assert_all_read(
+        "a: 1/4 3/4 | b: 0 1",
+        &[
+            r#"[{"from":"a","to":"a","p":"1\/4"},{"from":"a","to":"\u0062","p":"3\/4"}]"#,
+            r#"[["a","a","1\/4"],["a","b","3\/4"]]"#,
+            r#"{"moves": {"a": {"a": "1\/4", "b": "3\/4"}}}"#,
+        ],
+    );
+    assert_all_read(
+        "a: 0 1 | é: 1 0",
+        &[r#"{"a": {"e\u0301": 1}, "é": {"a": 1}}"#, r#"[["a", "e\u0301", 1], ["é", "a", 1]]"#],
+    );
+}
+
+#[test]
+fn names_in_json_rows_may_hold_commas_and_brackets() {
+    assert_all_read("(0, 0): 0 1 | [1]: 0 1", &[r#"[["(0, 0)", "[1]", 1], ["[1]", "[1]", 1]]"#]);
+}
+
+#[test]
+fn a_fault_in_json_is_found_on_its_line() {
+    let record = r#"{"from": "a", "to": "b"}"#;
+    let many_keys: String = (0..20).map(|state| format!("\"{state}\": 1, ")).collect();
+    assert_refused(&[
+        (&format!("{record}\n{record}\n{record}\n{{\"from\": a}}"), "line 4: this is not valid"),
+        (&format!("{{\"a\": {{{many_keys}\n\"7\": 1}}}}"), "line 2: the key '7' appears twice"),
+        (
+            "{\"moves\": {\"a\": {\"b\": 1},\n\"a\": {}}, \"states\": [\"a\", \"b\"]}",
+            "line 2: the key 'a'",
+        ),
+        ("{\"moves\": {\"a\": {\"b\": 1}},\n\"moves\": {\"a\": {}}}", "line 2: the key 'moves'"),
+        ("{\"moves\": {\"a\": {\"b\": 1}},\n\"strat\": \"a\"}", "line 2: the key 'strat'"),
+        ("{\"moves\": {\"a\": {\"b\": 1},\n\"a\": {}}}", "line 2: the key 'a' appears twice"),
+    ]);
+}
+
+#[test]
+fn a_state_may_be_named_like_a_key_of_the_chain_file() {
+    assert_all_read(
+        "moves: 0 1 | start: 1 0",
+        &[r#"{"moves": {"start": 1}, "start": {"moves": 1}}"#],
+    );
+}
+
+#[test]
+fn a_reward_in_another_letter_case_is_suggested() {
+    let chain: Chain = "from,to,weight,GOLD\na,b,1,5".parse().unwrap();
+    let error = chain.absorption().reward("gold").from("a").unwrap_err();
+    assert_eq!(error.to_string(), "there is no reward 'gold': did you mean 'GOLD'?");
+}

@@ -35,18 +35,26 @@ const KEYS: [&str; 14] = [
     "comment",
 ];
 
+pub(super) struct Document<'a> {
+    entries: Entries<'a>,
+    /// The entries of `moves`, if they were read along with the others and stand in its place.
+    rows: Option<Entries<'a>>,
+}
+
 /// Whether an object is the full form. In nested moves, no key would hold a list, and a state
 /// named `moves` would hold weights and not rows.
 pub(super) fn is_document(entries: &Entries) -> bool {
-    let holds_rows = |moves: Value| {
-        moves.entries().is_ok_and(|rows| rows.iter().any(|(_, row)| row.raw.starts_with('{')))
-    };
     entries.iter().any(|(key, value)| matches!(&**key, "matrix" | "states") && value.is_list())
-        || entries.iter().any(|(key, value)| key == "moves" && holds_rows(*value))
+        || entries
+            .iter()
+            .any(|(key, value)| key == "moves" && value.entries().is_ok_and(|rows| are_rows(&rows)))
 }
 
-pub(super) fn read(entries: Entries, context: &mut Context) -> Parsed<Model> {
-    let document = Document(entries);
+fn are_rows(entries: &Entries) -> bool {
+    entries.iter().any(|(_, row)| row.is_object())
+}
+
+pub(super) fn read(mut document: Document, context: &mut Context) -> Parsed<Model> {
     document.check_version()?;
     document.check_keys()?;
     if let Some(parameters) = document.get("parameters") {
@@ -73,15 +81,25 @@ pub(super) fn read(entries: Entries, context: &mut Context) -> Parsed<Model> {
     if let Some(symbols) = document.get("symbols") {
         model.set_symbols(read_symbols(symbols, model.len())?);
     }
+    // The full form says what it means.
+    context.doubts.clear();
     Ok(model)
 }
 
-struct Document<'a>(Entries<'a>);
-
 impl<'a> Document<'a> {
+    pub(super) fn of(entries: Entries<'a>) -> Self {
+        Self { entries, rows: None }
+    }
+
+    /// The quicker way to a document that has `moves`, as every large one does.
+    pub(super) fn with_moves(whole: Value<'a>) -> Option<Self> {
+        let [entries, rows] = whole.entries_with("moves", &KEYS)?;
+        are_rows(&rows).then_some(Self { entries, rows: Some(rows) })
+    }
+
     /// A key that holds `null` counts as absent.
     fn get(&self, wanted: &str) -> Option<Value<'a>> {
-        self.0
+        self.entries
             .iter()
             .find(|(key, value)| key == wanted && !value.is_null())
             .map(|&(_, value)| value)
@@ -115,7 +133,8 @@ impl<'a> Document<'a> {
     }
 
     fn check_keys(&self) -> Parsed<()> {
-        let Some((key, value)) = self.0.iter().find(|(key, _)| !KEYS.contains(&&**key)) else {
+        let Some((key, value)) = self.entries.iter().find(|(key, _)| !KEYS.contains(&&**key))
+        else {
             return Ok(());
         };
         let has_weights = self.get("matrix").or(self.get("moves")).is_some();
@@ -129,9 +148,10 @@ impl<'a> Document<'a> {
     }
 
     /// Adds the matrix or the moves to a draft, and gives the states' names.
-    fn add_weights(&self, draft: &mut Draft) -> Parsed<Names> {
+    fn add_weights(&mut self, draft: &mut Draft) -> Parsed<Names> {
         let names = self.get("states").map(read_names).transpose()?;
-        match (self.get("matrix"), self.get("moves"), names) {
+        let rows = self.get("moves").map(Value::entries).transpose()?.or(self.rows.take());
+        match (self.get("matrix"), rows, names) {
             (Some(matrix), None, names) => {
                 let states =
                     Scanner::new(matrix.text, matrix.at()).matrix(draft, names.as_ref())?;
@@ -139,13 +159,13 @@ impl<'a> Document<'a> {
                 check_name_count(matrix.at(), names.len(), states)?;
                 Ok(names)
             }
-            (None, Some(moves), Some(names)) => {
-                add_moves(moves.entries()?, draft, |at, name| find(&names, at, name))?;
+            (None, Some(rows), Some(names)) => {
+                add_moves(rows, draft, |at, name| find(&names, at, name))?;
                 Ok(names)
             }
-            (None, Some(moves), None) => {
-                let mut names = NameTable::default();
-                add_moves(moves.entries()?, draft, |_, name| Ok(names.intern(name)))?;
+            (None, Some(rows), None) => {
+                let mut names = NameTable::with_room_for(rows.len());
+                add_moves(rows, draft, |_, name| Ok(names.intern(name)))?;
                 Ok(Names::Listed(names))
             }
             _ => Err(Fault::new(r#"the chain needs either a "matrix" or "moves""#)),

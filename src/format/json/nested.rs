@@ -10,7 +10,7 @@ use crate::format::text::suspect_names::{LooseEnds, doubt_names};
 
 /// Reads a file that holds only the moves.
 pub(super) fn read(rows: Entries, context: &mut Context) -> Parsed<Model> {
-    let (mut names, mut places) = (NameTable::default(), Vec::new());
+    let (mut names, mut places) = (NameTable::with_room_for(rows.len()), Vec::new());
     let mut draft = Draft::new(context.options);
     add_moves(rows, &mut draft, |at, name| {
         let state = names.intern(name);

@@ -1,23 +1,23 @@
 //! The ways in which pandas lays a frame out in JSON.
 
-use super::frame::{Frame, Record};
+use super::frame::Frame;
 use super::value::{Entries, Value};
 use crate::format::edges::ends;
 use crate::format::text::context::Options;
 use crate::format::text::fault::{Parsed, refuse};
 
 /// `orient="records"`: `[{column: value}, …]`.
-pub(super) fn records<'a>(whole: Value<'a>, items: Vec<Value<'a>>) -> Parsed<Frame<'a>> {
-    Frame::of_records(whole, items.into_iter().map(|item| Ok((item.at(), item.entries()?))))
+pub(super) fn records(list: Value) -> Parsed<Frame> {
+    Frame::of_records(list, list.items()?)
 }
 
 /// `orient="values"`: `[[value, …], …]`.
 pub(super) fn values(list: Value) -> Parsed<Frame> {
-    let mut rows = Vec::new();
+    let mut frame = Frame::new(list, None);
     for row in list.items()? {
-        rows.push(Record { at: row.at(), cells: row.items()?.into_iter().map(Some).collect() });
+        frame.add_row(row.at(), row.items()?);
     }
-    Ok(Frame { at: list.at(), header: None, rows })
+    Ok(frame)
 }
 
 /// The frame in an object, unless the object is nested moves.
@@ -44,7 +44,7 @@ pub(super) fn in_object<'a>(
     if are_moves(entries, &inner, options) {
         by_column(whole, entries, Value::entries).map(Some)
     } else if are_moves(&inner, entries, options) {
-        records(whole, entries.iter().map(|&(_, record)| record).collect()).map(Some)
+        Frame::of_records(whole, entries.iter().map(|&(_, record)| record)).map(Some)
     } else {
         Ok(None)
     }
@@ -67,32 +67,26 @@ fn split<'a>(columns: Value<'a>, index: Option<Value<'a>>, data: Value<'a>) -> P
     for column in columns.items()? {
         header.push(column.name()?.into());
     }
-    let mut rows = values(data)?.rows;
-    if let Some(index) = index {
-        let names = index.items()?;
-        if names.len() != rows.len() {
-            refuse!(
-                index.at(),
-                "the index and the data differ in length",
-                "export the frame again"
-            );
-        }
-        rows.iter_mut().zip(names).for_each(|(row, name)| row.cells.insert(0, Some(name)));
+    let (rows, names) = (data.items()?, index.map_or(Ok(Vec::new()), Value::items)?);
+    if let Some(index) = index.filter(|_| names.len() != rows.len()) {
+        refuse!(index.at(), "the index and the data differ in length", "export the frame again");
     }
-    Ok(Frame { at: columns.at(), header: Some(header), rows })
+    let (mut frame, mut names) = (Frame::new(columns, Some(header)), names.into_iter());
+    for row in rows {
+        frame.add_row(row.at(), names.next().into_iter().chain(row.items()?));
+    }
+    Ok(frame)
 }
 
 /// `orient="table"`: `{"schema": {…}, "data": [{"index": 0, column: value}, …]}`.
 fn table(data: Value) -> Parsed<Frame> {
-    let mut frame = records(data, data.items()?)?;
+    let mut frame = records(data)?;
     // In CSV, an index without a name has no heading.
-    frame
-        .header
-        .iter_mut()
-        .flatten()
-        .take(1)
-        .filter(|first| *first == "index")
-        .for_each(String::clear);
+    if let Some([first, ..]) = frame.header.as_deref_mut()
+        && first == "index"
+    {
+        first.clear();
+    }
     Ok(frame)
 }
 
@@ -107,23 +101,23 @@ fn by_column<'a>(
     columns: &Entries<'a>,
     cells: fn(Value<'a>) -> Parsed<Entries<'a>>,
 ) -> Parsed<Frame<'a>> {
-    let first = cells(columns[0].1)?;
-    let mut rows: Vec<_> =
-        first.iter().map(|(_, value)| Record { at: value.at(), cells: Vec::new() }).collect();
+    let mut read: Vec<Entries> = Vec::new();
     for &(_, column) in columns {
-        let cells = cells(column)?;
-        if !cells.iter().map(|(row, _)| row).eq(first.iter().map(|(row, _)| row)) {
+        let own = cells(column)?;
+        let first = read.first().unwrap_or(&own);
+        if !own.iter().map(|(row, _)| row).eq(first.iter().map(|(row, _)| row)) {
             refuse!(
                 column.at(),
                 "this column's rows are not those of the first",
                 "give each column the same rows"
             );
         }
-        rows.iter_mut().zip(cells).for_each(|(row, (_, value))| row.cells.push(Some(value)));
+        read.push(own);
     }
-    Ok(Frame {
-        at: whole.at(),
-        header: Some(columns.iter().map(|(key, _)| key.to_string()).collect()),
-        rows,
-    })
+    let header = columns.iter().map(|(key, _)| key.to_string()).collect();
+    let mut frame = Frame::new(whole, Some(header));
+    for (row, (_, first)) in read[0].iter().enumerate() {
+        frame.add_row(first.at(), read.iter().map(|column| column[row].1));
+    }
+    Ok(frame)
 }

@@ -1,5 +1,7 @@
 //! Telling the JSON forms apart.
 
+use super::document::Document;
+use super::frame::Frame;
 use super::value::Value;
 use super::{document, nested, orientations};
 use crate::ReadOption;
@@ -20,20 +22,19 @@ pub(crate) fn read(text: &str, context: &mut Context) -> Parsed<Model> {
     if whole.is_list() && !is_json(text) {
         return read_lists(text, context);
     } else if whole.is_list() {
-        return orientations::records(whole, whole.items()?)?.read(context);
+        return orientations::records(whole)?.read(context);
+    } else if let Some(document) = Document::with_moves(whole) {
+        return document::read(document, context);
     }
     let entries = match whole.entries() {
         Ok(entries) => entries,
-        Err(fault) => match whole.sequence() {
-            lines if lines.len() > 1 => return orientations::records(whole, lines)?.read(context),
+        Err(fault) => match whole.sequence().collect::<Parsed<Vec<_>>>()? {
+            lines if lines.len() > 1 => return Frame::of_records(whole, lines)?.read(context),
             _ => return Err(fault),
         },
     };
     if document::is_document(&entries) {
-        let model = document::read(entries, context)?;
-        // The full form says what it means.
-        context.doubts.clear();
-        return Ok(model);
+        return document::read(Document::of(entries), context);
     }
     match orientations::in_object(whole, &entries, context.options)? {
         Some(frame) => frame.read(context),
@@ -44,18 +45,22 @@ pub(crate) fn read(text: &str, context: &mut Context) -> Parsed<Model> {
 /// Reads a list of lists: a matrix, or else moves in JSON.
 pub(crate) fn read_lists(text: &str, context: &mut Context) -> Parsed<Model> {
     let whole = Value { text, raw: Scanner::after_comments(text) };
-    let first_row = whole.raw.split(']').next().unwrap_or_default();
     // A wider matrix is spared the second parse.
-    if (first_row.matches(',').count() == 2 || context.options.columns.is_some())
+    if (first_row_length(whole) == Some(3) || context.options.columns.is_some())
         && let Ok(frame) = orientations::values(whole)
     {
         if let Some(header) = frame.as_edge_list(context.options)? {
             return frame.read_moves(&header, context);
-        } else if frame.rows.len() != 3 && frame.rows.iter().all(|row| row.cells.len() == 3) {
+        } else if frame.could_be_moves() {
             let places = ReadOption::Columns(["1", "2", "3"].map(String::from).into());
             return literal::read(text, context)
                 .map_err(|fault| fault.offering(places, "if each row is a move"));
         }
     }
     literal::read(text, context)
+}
+
+fn first_row_length(list: Value) -> Option<usize> {
+    let inside = Value { raw: list.raw.strip_prefix('[')?, ..list };
+    Some(inside.sequence().next()?.ok()?.items().ok()?.len())
 }

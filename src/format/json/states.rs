@@ -6,8 +6,9 @@ use crate::chain::names::{NameTable, Names, nearest};
 use crate::format::text::fault::{Fault, Parsed, refuse};
 
 pub(super) fn read_names(states: Value) -> Parsed<Names> {
-    let mut names = NameTable::default();
-    for (index, state) in states.items()?.into_iter().enumerate() {
+    let states = states.items()?;
+    let mut names = NameTable::with_room_for(states.len());
+    for (index, state) in states.into_iter().enumerate() {
         let name = state.name()?;
         if names.intern(&name) != index {
             return Err(Fault::from(Error::DuplicateName { name: name.into() }).at(state.at()));

@@ -5,17 +5,23 @@ use std::borrow::Cow;
 use std::fmt;
 
 use dashu_ratio::RBig;
+use foldhash::HashSet;
 use serde::Deserialize;
-use serde::de::{Deserializer, MapAccess, Visitor};
+use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, Visitor};
 use serde_json::error::Category;
 use serde_json::value::RawValue;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::format::text::draft::Draft;
 use crate::format::text::fault::{Fault, Parsed, offset, refuse};
 use crate::format::text::number::parser::Number;
+use crate::format::text::number::short::ShortNumber;
 use crate::format::text::parameters::Parameters;
 use crate::message::quoting::Quoted;
 use crate::number::formula::Formula;
+
+/// Up to so many keys, comparing each pair is quicker than hashing them.
+const FEW_KEYS: usize = 8;
 
 /// A part of the text that has not been parsed yet.
 #[derive(Clone, Copy)]
@@ -72,50 +78,70 @@ impl<'a> Value<'a> {
         fault.at(self.at() + line_start)
     }
 
-    pub(super) fn items(self) -> Parsed<Vec<Self>> {
-        let items: Vec<&RawValue> = self.parse("a list in [brackets]")?;
-        Ok(items.into_iter().map(|raw| Self { raw: raw.get(), ..self }).collect())
+    fn part(self, raw: &'a RawValue) -> Self {
+        Self { raw: raw.get(), ..self }
     }
 
-    /// The values that follow each other in a text, as the lines of JSON Lines do. A text that is
-    /// not valid counts as one value, whose fault shows when it is parsed.
-    pub(super) fn sequence(self) -> Vec<Self> {
-        let values = serde_json::Deserializer::from_str(self.raw).into_iter::<&RawValue>();
-        let values = values.map(|raw| raw.map(|raw| Self { raw: raw.get(), ..self }));
-        values.collect::<Result<_, _>>().unwrap_or_else(|_| vec![self])
+    pub(super) fn items(self) -> Parsed<Vec<Self>> {
+        let items: Vec<&RawValue> = self.parse("a list in [brackets]")?;
+        Ok(items.into_iter().map(|raw| self.part(raw)).collect())
+    }
+
+    /// The values that follow each other in a text, as the lines of JSON Lines do.
+    pub(super) fn sequence(self) -> impl Iterator<Item = Parsed<Self>> {
+        serde_json::Deserializer::from_str(self.raw).into_iter().map(move |raw| match raw {
+            Ok(raw) => Ok(self.part(raw)),
+            Err(error) => Err(self.fault(&error, "a value")),
+        })
     }
 
     /// In the file's order. A repeated key is refused, as one of its values would be lost.
     pub(super) fn entries(self) -> Parsed<Entries<'a>> {
-        let Object(entries) = self.parse("an object in {braces}")?;
-        let entries: Entries = entries
-            .into_iter()
-            .map(|(Text(key), raw)| (key, Self { raw: raw.get(), ..self }))
-            .collect();
-        let mut sorted: Vec<_> = entries.iter().collect();
-        sorted.sort_by_key(|(key, _)| key);
-        if let Some([_, (key, value)]) = sorted.array_windows().find(|[a, b]| a.0 == b.0) {
+        let entries = self.visit_object(EntriesOf(self));
+        let entries = entries.map_err(|error| self.fault(&error, "an object in {braces}"))?;
+        if let Some((key, value)) = first_repeat(&entries) {
             let key = Quoted(key);
             refuse!(value.at(), "the key {key} appears twice", "merge or rename them");
         }
         Ok(entries)
     }
 
+    /// The entries of an object with only some `known` keys, and apart from them those of its value
+    /// under `key`. This takes one pass over the text where [`Self::entries`] would take two. Any
+    /// other object, or a faulty one, gives `None`.
+    pub(super) fn entries_with(self, key: &str, known: &[&str]) -> Option<[Entries<'a>; 2]> {
+        let both = self.visit_object(TwoLevels { object: self, key, known }).ok()?;
+        both.iter().all(|entries| first_repeat(entries).is_none()).then_some(both)
+    }
+
+    fn visit_object<V: Visitor<'a>>(self, visitor: V) -> serde_json::Result<V::Value> {
+        let mut parser = serde_json::Deserializer::from_str(self.raw);
+        let visited = parser.deserialize_map(visitor)?;
+        parser.end().map(|()| visited)
+    }
+
     /// A string's contents, or any other value as it was written.
+    #[inline]
     pub(super) fn as_text(self) -> Parsed<Cow<'a, str>> {
-        if self.raw.starts_with('"') {
-            Ok(self.parse::<Text>("text")?.0)
-        } else {
-            Ok(self.raw.into())
+        match self.raw.as_bytes() {
+            [b'"', inside @ .., b'"'] if !inside.contains(&b'\\') => {
+                Ok(self.raw[1..=inside.len()].into())
+            }
+            [b'"', ..] => self.parse("text").map(Text::composed),
+            _ => Ok(self.raw.into()),
         }
     }
 
-    pub(super) fn name(self) -> Parsed<Cow<'a, str>> {
+    pub(super) fn check_name(self) -> Parsed<()> {
         if self.raw.starts_with(['[', '{', 'n']) {
             let found = Quoted(self.raw);
             refuse!(self.at(), "{found} stands where a name should", "use a string or a number");
         }
-        self.as_text()
+        Ok(())
+    }
+
+    pub(super) fn name(self) -> Parsed<Cow<'a, str>> {
+        self.check_name().and_then(|()| self.as_text())
     }
 
     pub(super) fn exact(self) -> Parsed<RBig> {
@@ -137,33 +163,92 @@ impl<'a> Value<'a> {
         ends: (usize, usize),
         names: impl FnOnce() -> (N, N),
     ) -> Parsed<()> {
-        draft.push_cell(self.at(), ends, self.as_text()?.trim(), Number::parse, names)
+        let text = self.as_text()?;
+        match ShortNumber::scan(text.as_bytes()) {
+            Some((weight, [])) => draft.push_short(self.at(), ends, weight),
+            _ => draft.push_cell(self.at(), ends, text.trim(), Number::parse, names)?,
+        }
+        Ok(())
     }
 }
 
+fn first_repeat<'e, 'a>(entries: &'e Entries<'a>) -> Option<&'e (Cow<'a, str>, Value<'a>)> {
+    if entries.len() <= FEW_KEYS {
+        let repeats =
+            |&index: &usize| entries[..index].iter().any(|(key, _)| *key == entries[index].0);
+        return (1..entries.len()).find(repeats).map(|index| &entries[index]);
+    }
+    let mut seen = HashSet::with_capacity_and_hasher(entries.len(), Default::default());
+    entries.iter().find(|(key, _)| !seen.insert(key))
+}
+
+/// A string, which is borrowed unless it has escapes.
 #[derive(Deserialize)]
 struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
 
-/// An object's entries in order, with any repeats, which a map would lose.
-struct Object<'a>(Vec<(Text<'a>, &'a RawValue)>);
-
-impl<'a> Deserialize<'a> for Object<'a> {
-    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Object(Vec::new()))
+impl<'a> Text<'a> {
+    /// The file's accents are composed already, but for those that it wrote as escapes.
+    #[inline]
+    fn composed(self) -> Cow<'a, str> {
+        match self.0 {
+            Cow::Owned(text) if !text.is_ascii() => text.nfc().collect(),
+            text => text,
+        }
     }
 }
 
-impl<'a> Visitor<'a> for Object<'a> {
-    type Value = Self;
+/// Collects an object's entries in order, with any repeats, which a map would lose.
+struct EntriesOf<'a>(Value<'a>);
+
+impl<'a> Visitor<'a> for EntriesOf<'a> {
+    type Value = Entries<'a>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str("an object")
     }
 
-    fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some(entry) = map.next_entry()? {
-            self.0.push(entry);
+    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Entries<'a>, A::Error> {
+        let mut entries = Vec::new();
+        while let Some((key, raw)) = map.next_entry()? {
+            entries.push((Text::composed(key), self.0.part(raw)));
         }
-        Ok(self)
+        Ok(entries)
+    }
+}
+
+impl<'a> DeserializeSeed<'a> for EntriesOf<'a> {
+    type Value = Entries<'a>;
+
+    fn deserialize<D: Deserializer<'a>>(self, parser: D) -> Result<Entries<'a>, D::Error> {
+        parser.deserialize_map(self)
+    }
+}
+
+/// See [`Value::entries_with`].
+struct TwoLevels<'a, 'k> {
+    object: Value<'a>,
+    key: &'k str,
+    known: &'k [&'k str],
+}
+
+impl<'a> Visitor<'a> for TwoLevels<'a, '_> {
+    type Value = [Entries<'a>; 2];
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let (mut outer, mut inner) = (Vec::new(), None);
+        while let Some(Text(key)) = map.next_key()? {
+            if key != self.key && self.known.contains(&&*key) {
+                outer.push((key, self.object.part(map.next_value()?)));
+            } else if key == self.key && inner.is_none() {
+                inner = Some(map.next_value_seed(EntriesOf(self.object))?);
+            } else {
+                return Err(A::Error::custom("an unknown or repeated key"));
+            }
+        }
+        Ok([outer, inner.ok_or_else(|| A::Error::custom("a missing key"))?])
     }
 }
