@@ -47,10 +47,11 @@ const COLUMNS: &str = "--id who --time when --state tier";
 fn a_log_is_put_in_order_of_time() {
     for [first, second, third] in [
         ["9", "10", "1e2"],
-        ["-1", "-0.5", "1/3"],
+        ["-1", "-0.5", "0.3"],
         ["1700000000000000001", "1700000000000000002", "1700000000000000003"],
         ["\"9,5\"", "10", "\"1.000,5\""],
         ["2023-12", "2024-01", "2024-01-02"],
+        ["2023/12", "2024/01", "2024/02"],
         ["2024-W09", "2024-W10", "2024-W10-2"],
         ["2024-01-31", "2024-01-31 09:30", "2024-01-31T09:30:00.5"],
         ["2024-01-31T10:00+02:00", "2024-01-31 09:00:00 UTC", "2024-01-31T04:30-05"],
@@ -91,6 +92,8 @@ fn a_log_with_no_clear_order_is_refused_by_its_line() {
         ("x,,b", "line 3: this line has no 'when'"),
         ("NA,2,b", "line 3: this line has no 'who'"),
         ("x,01/02/2024,b", "'01/02/2024' is not a time"),
+        ("x,01/2024,b", "'01/2024' is not a time"),
+        ("x,1/31,b", "'1/31' is not a time"),
         ("x,2024-02-30,b", "is not a time"),
         ("x,2024-02-01,b", "but the first time is a number"),
         ("x,\"1,000\",b", "thousands separator"),

@@ -33,7 +33,10 @@ impl Times {
     pub(super) fn key(&mut self, cell: &str, numbers: &CellParser) -> Parsed<i128> {
         let (scale, key) = match iso_time(cell) {
             Some(time) => time,
-            None if is_number(cell) => (Scale::Number, number_key(cell, &numbers.parse(cell)?)?),
+            // As fractions, 01/2024 and 12/2023 would be put in the wrong order.
+            None if is_number(cell) && !cell.contains('/') => {
+                (Scale::Number, number_key(cell, &numbers.parse(cell)?)?)
+            }
             None => {
                 return Err(Fault::new(format!("{} is not a time", Quoted(cell)))
                     .advising("write a number, or a date such as 2024-01-31 or 2024-01-31T09:30"));
@@ -98,7 +101,7 @@ fn iso_time(cell: &str) -> Option<(Scale, i128)> {
     full(cell)
         // Databases and spreadsheets write these two, which can mean nothing else.
         .or_else(|| full(&cell.replace(" UTC", "Z").replace('/', "-")))
-        .or_else(|| full(&format!("{cell}-01")))
+        .or_else(|| full(&format!("{}-01", cell.replace('/', "-"))))
         .or_else(|| week(cell).or_else(|| week(&format!("{cell}-1"))))
         .or_else(time_of_day)
 }
