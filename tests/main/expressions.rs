@@ -92,3 +92,13 @@ fn errors_name_the_cell() {
     }
     assert_eq!(solve("--parameter p --normalize", &row("p", "p")).as_deref(), Ok("2"));
 }
+
+#[test]
+fn a_long_row_of_names_is_refused_unless_they_cancel() {
+    let moves = |count| (0..count).map(|id| format!("a,b,u{id}\n")).collect::<String>();
+    let error = solve("", &format!("from,to,weight\n{}", moves(20_000))).unwrap_err();
+    assert!(error.contains("line 2: from 'a' to 'b', 'u0' is not a number"), "{error}");
+    let others: String = (0..110).map(|id| format!("-u{id}")).collect();
+    let list = format!("from,to,weight\n{}a,b,1{others}", moves(110));
+    assert_eq!(solve("", &list), Ok("1".into()));
+}

@@ -72,15 +72,17 @@ impl FormulaCells {
         }
         let has_negative_diagonal = !diagonal.is_empty();
         let rows = self.rows(expressions, &builder.edges, diagonal, names.len());
+        let mut rules =
+            Rules { expressions, names, context, kind: builder.weight_kind(), is_generator: false };
+        rules.check_long_rows(&rows)?;
         let sums: Vec<_> = rows.iter().map(Row::sum).collect();
         let is_generator = builder.kind != Some(WeightKind::Probabilities)
             && (has_negative_diagonal
                 || rows.iter().zip(&sums).any(|(row, sum)| row.is_balanced(sum)));
         if is_generator {
             builder.set_kind(WeightKind::Rates);
+            rules = Rules { kind: WeightKind::Rates, is_generator, ..rules };
         }
-        let rules =
-            Rules { expressions, names, context, kind: builder.weight_kind(), is_generator };
         let weights = &mut builder.formulas.weights;
         for (row, sum) in rows.iter().zip(&sums) {
             rules.check(row, sum)?;

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeSet;
 
+use foldhash::HashMap;
 use num_traits::{One, Zero};
 
 use super::context::Context;
@@ -16,11 +17,21 @@ use crate::message::quoting::Quoted;
 use crate::number::formula::Formula;
 use crate::{ReadOption, WeightKind};
 
+/// Summing a row takes time with the cube of its names, which shows from about so many cells on.
+const LONG_ROW: usize = 100;
+
 /// One of a file's distinct expressions. The rest of a row has no formula.
 pub(super) struct Expression {
     pub(super) text: Box<str>,
     pub(super) formula: Option<Formula>,
     pub(super) at_values: Option<Formula>,
+}
+
+impl Expression {
+    /// The names that have no value.
+    fn names_left(&self) -> impl Iterator<Item = &str> {
+        self.at_values.iter().flat_map(Formula::parameters)
+    }
 }
 
 pub(super) struct Cell<'a> {
@@ -131,6 +142,32 @@ impl Rules<'_> {
         expression.formula.iter().flat_map(|own| self.context.parameters.unknown_in(own)).collect()
     }
 
+    /// Refuses a long row, before it is summed, if it has an unknown name that no other expression
+    /// could cancel. A column of ids that was taken for the weights gives such rows.
+    pub(super) fn check_long_rows(&self, rows: &[Row]) -> Parsed<()> {
+        let mut uses: HashMap<&str, usize> = HashMap::default();
+        for name in self.expressions.iter().flat_map(Expression::names_left) {
+            *uses.entry(name).or_default() += 1;
+        }
+        let is_lone = |name: &str| uses[name] == 1 && !self.context.parameters.knows(name);
+        for row in rows.iter().filter(|row| row.cells.len() > LONG_ROW) {
+            if let Some(cell) =
+                row.cells.iter().find(|cell| cell.expression.names_left().any(is_lone))
+            {
+                return Err(self.placed(self.unknown_name(cell, true), row, cell));
+            }
+        }
+        Ok(())
+    }
+
+    fn unknown_name(&self, cell: &Cell, may_be_symbols: bool) -> Fault {
+        let all: BTreeSet<_> =
+            self.expressions.iter().flat_map(|own| self.unknown_in(own)).collect();
+        let text = &cell.expression.text;
+        let fault = Number::parse(text).expect_err("a cell with a name in it is no number");
+        with_unknown_names(fault, text, Vec::from_iter(all), may_be_symbols)
+    }
+
     /// Refuses a row that has an unknown name. One that stays in the sum is blamed first.
     fn check_names(&self, row: &Row, sum: &Formula, has_rest: bool) -> Parsed<()> {
         let mut suspects =
@@ -139,13 +176,10 @@ impl Rules<'_> {
         let lasting =
             suspects.clone().find(|cell| self.unknown_in(cell.expression).iter().any(is_in_sum));
         let Some(cell) = lasting.or(suspects.next()) else { return Ok(()) };
-        let all: BTreeSet<_> =
-            self.expressions.iter().flat_map(|own| self.unknown_in(own)).collect();
         let text = &cell.expression.text;
-        let fault = Number::parse(text).expect_err("a cell with a name in it is no number");
         let may_be_symbols =
             has_rest || self.kind != WeightKind::Probabilities || self.context.options.normalize;
-        let mut fault = with_unknown_names(fault, text, Vec::from_iter(all), may_be_symbols);
+        let mut fault = self.unknown_name(cell, may_be_symbols);
         // The rest of the row may have gone to a misspelt state.
         if !has_rest
             && self.kind != WeightKind::Rates
