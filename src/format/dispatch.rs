@@ -31,41 +31,34 @@ pub(super) fn read_model(
     if format.is_none() && matrix_market::is_matrix_market(text) {
         return matrix_market::read(text, context);
     }
-    let file = Delimited::new(text);
-    let header = find_header(&file, format, context)?;
-    if (format.is_some() || header.as_ref().is_none_or(Header::could_be_code))
-        && is(Format::Literal, literal::is_literal)
+    if is(Format::Literal, literal::is_literal)
+        && (format.is_some() || !has_edge_header(text, context)?)
     {
         return json::read_lists(text, context);
     }
-    read_under(header, &file, context)
+    read_cells(&Delimited::new(text), format, context)
 }
 
-/// Reads a workbook's cells as an edge list or as a table.
-#[cfg(feature = "binary-formats")]
+/// Reads cells as an edge list or as a table.
 pub(super) fn read_cells(
     file: &Delimited,
     format: Option<Format>,
     context: &mut Context,
 ) -> Parsed<Model> {
-    read_under(find_header(file, format, context)?, file, context)
-}
-
-/// The header, if the file is an edge list.
-fn find_header(
-    file: &Delimited,
-    format: Option<Format>,
-    context: &Context,
-) -> Parsed<Option<Header>> {
-    match format {
-        Some(Format::Table) => Ok(None),
-        _ => Header::find(file, context.options, format == Some(Format::Edges)),
-    }
-}
-
-fn read_under(header: Option<Header>, file: &Delimited, context: &mut Context) -> Parsed<Model> {
+    let header = match format {
+        Some(Format::Table) => None,
+        _ => Header::find(file, context.options, format == Some(Format::Edges))?,
+    };
     match header {
         Some(header) => edges::read(file, header, context),
         None => table::read(file, context),
     }
+}
+
+/// Whether what looks like code is an edge list with brackets in its names. Only the start is
+/// split into cells, since a large matrix may stand on one line.
+fn has_edge_header(text: &str, context: &Context) -> Parsed<bool> {
+    let start = Delimited::new(&text[..text.floor_char_boundary(literal::SAMPLE_BYTES)]);
+    let header = Header::find(&start, context.options, false)?;
+    Ok(header.is_some_and(|header| !header.could_be_code()))
 }

@@ -53,7 +53,7 @@ impl Given {
     }
 
     /// `scratch` saves an allocation for each float.
-    fn parse(&self, scratch: &mut String) -> Parsed<Number> {
+    pub(super) fn parse(&self, scratch: &mut String) -> Parsed<Number> {
         match self {
             Self::Integer(whole) => {
                 Ok(Number { negative: *whole < 0, ..Number::whole(whole.unsigned_abs()) })
@@ -76,7 +76,7 @@ impl Given {
 }
 
 /// Reads a float as the shortest decimal that stands for it, just as if Python had printed it.
-pub(super) fn as_printed(number: &impl Debug, scratch: &mut String) -> Parsed<Number> {
+fn as_printed(number: &impl Debug, scratch: &mut String) -> Parsed<Number> {
     scratch.clear();
     _ = write!(scratch, "{number:?}");
     Number::parse(scratch)

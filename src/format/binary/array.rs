@@ -1,12 +1,10 @@
 //! A square matrix in numpy's `.npy` format.
 
-use std::fmt::Debug;
-
 use npyz::{DType, Deserialize, NpyFile, Order, TypeChar};
 
 use crate::chain::model::Model;
 use crate::chain::names::Names;
-use crate::format::listing::as_printed;
+use crate::format::listing::Given;
 use crate::format::text::context::Context;
 use crate::format::text::draft::Draft;
 use crate::format::text::fault::{Fault, Parsed};
@@ -30,21 +28,20 @@ pub(crate) fn read_array(bytes: &[u8], context: &mut Context) -> Parsed<Model> {
         return Err(Fault::new(format!("the array is {states} by {columns}"))
             .advising("give it a row and a column for each state"));
     }
-    let add_entries = match (kind.type_char(), kind.size_field()) {
-        (TypeChar::Float, 8) => add_entries::<f64>,
-        (TypeChar::Float, 4) => add_entries::<f32>,
-        (TypeChar::Int, 8) => add_entries::<i64>,
-        (TypeChar::Int, 4) => add_entries::<i32>,
-        (TypeChar::Int, 2) => add_entries::<i16>,
-        (TypeChar::Int, 1) => add_entries::<i8>,
-        (TypeChar::Uint, 8) => add_entries::<u64>,
-        (TypeChar::Uint, 4) => add_entries::<u32>,
-        (TypeChar::Uint, 2) => add_entries::<u16>,
-        (TypeChar::Uint, 1) => add_entries::<u8>,
-        _ => return Err(not_a_matrix()),
-    };
     let mut draft = Draft::new(context.options);
-    add_entries(file, &mut draft)?;
+    match (kind.type_char(), kind.size_field()) {
+        (TypeChar::Float, 8) => add_entries(file, &mut draft, Given::Float),
+        (TypeChar::Float, 4) => add_entries(file, &mut draft, Given::Single),
+        (TypeChar::Int, 8) => add_entries(file, &mut draft, whole::<i64>),
+        (TypeChar::Int, 4) => add_entries(file, &mut draft, whole::<i32>),
+        (TypeChar::Int, 2) => add_entries(file, &mut draft, whole::<i16>),
+        (TypeChar::Int, 1) => add_entries(file, &mut draft, whole::<i8>),
+        (TypeChar::Uint, 8) => add_entries(file, &mut draft, whole::<u64>),
+        (TypeChar::Uint, 4) => add_entries(file, &mut draft, whole::<u32>),
+        (TypeChar::Uint, 2) => add_entries(file, &mut draft, whole::<u16>),
+        (TypeChar::Uint, 1) => add_entries(file, &mut draft, whole::<u8>),
+        _ => Err(not_a_matrix()),
+    }?;
     draft.finish(Names::Numbered(states as usize), context)
 }
 
@@ -61,9 +58,10 @@ fn has_plain_header(bytes: &[u8]) -> bool {
     })
 }
 
-fn add_entries<T: Deserialize + Debug + Default + PartialEq>(
+fn add_entries<T: Deserialize + Default + PartialEq>(
     file: NpyFile<&[u8]>,
     draft: &mut Draft,
+    given: impl Fn(T) -> Given,
 ) -> Parsed<()> {
     let (states, order) = (file.shape()[0] as usize, file.order());
     let mut scratch = String::new();
@@ -71,10 +69,15 @@ fn add_entries<T: Deserialize + Debug + Default + PartialEq>(
         let (entry, slow, fast) = (entry.map_err(damaged)?, index / states, index % states);
         if entry != T::default() {
             let ends = if order == Order::C { (slow, fast) } else { (fast, slow) };
-            draft.push_numbered(0, ends, as_printed(&entry, &mut scratch))?;
+            draft.push_numbered(0, ends, given(entry).parse(&mut scratch))?;
         }
     }
     Ok(())
+}
+
+fn whole<T: Into<i128>>(entry: T) -> Given {
+    let entry = entry.into();
+    i64::try_from(entry).map_or_else(|_| Given::Text(entry.to_string()), Given::Integer)
 }
 
 fn not_a_matrix() -> Fault {

@@ -72,7 +72,7 @@ fn read_with(
             return Err(interval_model(at));
         }
         // An MDP's lines have a choice's number between the two states.
-        if count > 4 || Number::is_spelled(action) {
+        if count > 4 || (count == 4 && Number::is_spelled(action)) {
             return Err(other_kind(at, "MDP"));
         }
         let (from, to) = (parse_state(at, from, most)?, parse_state(at, to, most)?);

@@ -12,6 +12,6 @@ mod write;
 
 #[cfg(feature = "cli")]
 pub(super) use read::read_all;
-pub(super) use read::{is_literal, read};
+pub(super) use read::{SAMPLE_BYTES, is_literal, read};
 pub(super) use scanner::Scanner;
 pub(super) use write::write;

@@ -12,7 +12,7 @@ use crate::format::text::fault::{Parsed, refuse};
 use crate::message::quoting::Quoted;
 
 /// How far into a text its first matrix is looked for.
-const SAMPLE_BYTES: usize = 1 << 16;
+pub(crate) const SAMPLE_BYTES: usize = 1 << 16;
 
 /// Whether the text is code around a matrix, and not a table with brackets in its names.
 pub(crate) fn is_literal(text: &str) -> bool {

@@ -7,13 +7,14 @@ use crate::chain::names::Names;
 use crate::format::text::draft::Draft;
 use crate::format::text::fault::{Fault, Parsed, refuse};
 use crate::format::text::formula_cells::REST;
-use crate::format::text::number::digits::leading_word;
 use crate::format::text::number::expression::parse_expression;
 use crate::format::text::number::parser::Number;
+use crate::format::text::number::short::ShortNumber;
 use crate::message::quoting::Quoted;
 
 pub(super) const OPENERS: [char; 3] = ['[', '{', '('];
 pub(super) const CLOSERS: [char; 3] = [']', '}', ')'];
+const QUOTES: [char; 2] = ['"', '\''];
 
 /// A place in the text.
 #[derive(Clone, Copy)]
@@ -46,25 +47,37 @@ impl<'a> Scanner<'a> {
     }
 
     /// Skips spaces and comments.
+    #[inline]
     pub(super) fn skip_blanks(&mut self) {
         loop {
-            self.take_while(char::is_whitespace);
-            match self.rest().as_bytes() {
+            match self.text.as_bytes()[self.at..] {
+                [b' ', ..] => self.at += 1,
                 [b'#', ..] | [b'/', b'/', ..] => _ = self.take_while(|c| c != '\n' && c != '\r'),
                 [b'/', b'*', ..] => {
                     self.at += self.rest().find("*/").map_or(self.rest().len(), |end| end + 2)
                 }
-                _ => return,
+                [b'!'..=b'~', ..] => return,
+                _ if self.take_while(char::is_whitespace).is_empty() => return,
+                _ => {}
             }
         }
     }
 
     /// Skips blanks and then takes one of some ASCII characters, giving its place among them.
+    #[inline]
     pub(super) fn eat(&mut self, any_of: &[char]) -> Option<usize> {
         self.skip_blanks();
-        let found = any_of.iter().position(|&c| self.rest().starts_with(c))?;
+        let next = char::from(*self.text.as_bytes().get(self.at)?);
+        let found = any_of.iter().position(|&c| c == next)?;
         self.at += 1;
         Some(found)
+    }
+
+    /// Takes text in quotes, and tells whether they were closed.
+    fn quoted(&mut self) -> Option<(&'a str, bool)> {
+        let quote = QUOTES[self.eat(&QUOTES)?];
+        let inside = self.take_while(|c| c != quote && c != '\n');
+        Some((inside, self.eat(&[quote]).is_some()))
     }
 
     /// Takes an opening bracket, and the `vec!` or `new int[]` before it. Gives the closing one.
@@ -146,6 +159,13 @@ impl<'a> Scanner<'a> {
         ends: (usize, usize),
         names: impl FnOnce() -> (String, String),
     ) -> Parsed<()> {
+        if let Some((weight, rest @ [b',' | b']' | b'}', ..])) =
+            ShortNumber::scan(&self.text.as_bytes()[self.at..])
+        {
+            draft.push_short(self.at, ends, weight);
+            self.at = self.text.len() - rest.len();
+            return Ok(());
+        }
         let (start, number) = (*self, self.number());
         if (number.is_err() || self.is_at_operator())
             && let Some((cell, end)) = start.expression()
@@ -171,9 +191,8 @@ impl<'a> Scanner<'a> {
     /// The expression that starts here, and the offset after it. It ends at a comma or a closing bracket,
     /// or at a space that has no operator beside it.
     fn expression(mut self) -> Option<(&'a str, usize)> {
-        let cell = if let Some(quote) = self.eat(&['"', '\'']).map(|kind| ['"', '\''][kind]) {
-            let inside = self.take_while(|c| c != quote && c != '\n');
-            self.eat(&[quote]).map(|_| inside)?
+        let cell = if let Some((inside, is_closed)) = self.quoted() {
+            is_closed.then_some(inside)?
         } else {
             let (start, mut depth) = (self.at, 0_usize);
             while let Some(next) = self.rest().chars().next() {
@@ -198,16 +217,7 @@ impl<'a> Scanner<'a> {
 
     /// Reads `1`, `1 / 3`, `"1/3"`, `0.5f`, `1_000L` or `Fraction(1, 3)`.
     fn number(&mut self) -> Parsed<Number> {
-        let bytes = self.rest().as_bytes();
-        if let Some((value, length)) = leading_word(bytes)
-            && matches!(bytes.get(length), Some(b',' | b']'))
-        {
-            self.at += length;
-            return Ok(Number::whole(value));
-        }
-        if let Some(quote) = self.eat(&['"', '\'']).map(|kind| ['"', '\''][kind]) {
-            let inside = self.take_while(|c| c != quote && c != '\n');
-            self.eat(&[quote]);
+        if let Some((inside, _)) = self.quoted() {
             return Number::parse(inside.trim());
         }
         let word = self.word();

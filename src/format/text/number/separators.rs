@@ -2,7 +2,9 @@
 
 use std::cell::{Cell, OnceCell};
 
+use super::decimal::Decimal;
 use super::parser::Number;
+use super::short::ShortNumber;
 use crate::ReadOption;
 use crate::format::text::context::Options;
 use crate::format::text::doubt::Doubt;
@@ -94,9 +96,7 @@ impl<'a> CellParser<'a> {
         if (self.style.trusts_points() || !cell.contains('.'))
             && let Ok(number) = Number::parse_or_flaw(cell)
         {
-            if number.decimal.is_some_and(|decimal| decimal.places == 3 && decimal.float >= 1.0) {
-                self.has_trusted_a_point.set(true);
-            }
+            self.trust_point(number.decimal);
             return Ok(number);
         }
         if !is_number(cell) {
@@ -109,6 +109,24 @@ impl<'a> CellParser<'a> {
             None => '.',
         };
         Number::parse(&respell(cell, mark))
+    }
+
+    /// [`Self::parse`] for a cell that needs no big integers, and no look at the other cells.
+    #[inline(always)]
+    pub(crate) fn parse_short(&self, cell: &str) -> Option<ShortNumber> {
+        let (number, []) = ShortNumber::scan(cell.as_bytes())? else { return None };
+        if number.decimal.is_some() && !self.style.trusts_points() {
+            return None;
+        }
+        self.trust_point(number.decimal);
+        Some(number)
+    }
+
+    #[inline]
+    fn trust_point(&self, decimal: Option<Decimal>) {
+        if decimal.is_some_and(|decimal| decimal.places == 3 && decimal.float >= 1.0) {
+            self.has_trusted_a_point.set(true);
+        }
     }
 
     fn evidence(&self) -> &Evidence {
