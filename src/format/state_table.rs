@@ -55,11 +55,9 @@ pub(super) fn attach(file: &Delimited, model: &mut Model, context: &mut Context)
         for (row, &state) in
             rows.iter().zip(&states).filter(|(row, _)| !row.cell(column).is_empty())
         {
-            let place =
-                |fault: Fault| fault.at(row.at).within(format!("in the column {}", Quoted(name)));
             let amount =
                 context.parameters.amount(row.cell(column), numbers.parse(row.cell(column)));
-            amounts.push((state, amount.map_err(place)?));
+            amounts.push((state, amount.map_err(|fault| fault.at(row.at).in_column(name))?));
         }
         let reward = model.reward_mut(name);
         if !reward.on_states.is_empty() {

@@ -42,8 +42,7 @@ impl FurtherColumn {
         if self.first_fault.is_some() {
             return None;
         }
-        let place =
-            |fault: Fault| fault.at(at).within(format!("in the column {}", Quoted(&self.name)));
+        let place = |fault: Fault| fault.at(at).in_column(&self.name);
         let amount = parse(cell).map_err(|fault| self.first_fault = Some(place(fault))).ok();
         self.has_numbers |= amount.is_some();
         amount

@@ -2,7 +2,7 @@
 
 use super::roles::{ends, is_usual_weight, stacked_ends};
 use crate::format::text::context::Options;
-use crate::format::text::delimited::{Delimited, Next};
+use crate::format::text::delimited::{Delimited, Next, filled_width};
 use crate::format::text::fault::Parsed;
 use crate::format::text::headings::{FROM, is_one_of};
 use crate::format::text::number::separators::is_number;
@@ -25,8 +25,7 @@ pub(crate) struct Row {
 impl Row {
     /// The cells without the empty ones at the end.
     fn used(&self) -> &[String] {
-        &self.cells
-            [..self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)]
+        &self.cells[..filled_width(&self.cells)]
     }
 }
 

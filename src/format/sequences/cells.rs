@@ -1,6 +1,6 @@
 //! The cells of a line, where any of the usual delimiters separates two.
 
-use crate::format::text::delimited::is_padding;
+use crate::format::text::delimited::{filled_width, is_padding};
 use crate::format::text::spreadsheet::as_name;
 
 pub(super) const DELIMITERS: [char; 3] = [',', ';', '\t'];
@@ -17,7 +17,7 @@ pub(super) fn split_cells(line: &str) -> impl Iterator<Item = &str> {
         Some(if is_list { cell.trim_matches(is_wrapping) } else { unwrapped(cell) })
     });
     let mut cells: Vec<_> = cells.collect();
-    cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
+    cells.truncate(filled_width(&cells));
     cells.into_iter()
 }
 

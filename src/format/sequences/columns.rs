@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::cells::{lines_as_cells, unwrapped};
 use crate::format::text::context::Options;
-use crate::format::text::delimited::{Delimited, Next};
+use crate::format::text::delimited::{Delimited, Next, filled_width};
 use crate::format::text::fault::{Parsed, offset, refuse};
 use crate::format::text::number::separators::CellParser;
 use crate::format::text::spreadsheet::as_name;
@@ -143,9 +143,4 @@ impl Header {
 
 fn is_same(cell: &str, heading: &str) -> bool {
     !cell.is_empty() && cell.to_lowercase() == heading.to_lowercase()
-}
-
-/// The number of cells up to the last that is not blank.
-fn filled_width(cells: &[impl AsRef<str>]) -> usize {
-    cells.iter().rposition(|cell| !cell.as_ref().is_empty()).map_or(0, |last| last + 1)
 }

@@ -65,8 +65,7 @@ pub(super) fn read_paths(
             for (heading, cell) in counted.iter().zip(&cells[1..]) {
                 // A pivot table leaves its zeros blank.
                 let times = if are_ends && cell.is_empty() { Ok(0) } else { count(cell, numbers) };
-                let place = || format!("in the column {}", Quoted(heading));
-                let times = times.map_err(|fault| fault.at(at).within(place()))?;
+                let times = times.map_err(|fault| fault.at(at).in_column(heading))?;
                 tally.add_with_outcome(path(), are_ends.then_some(heading), times);
             }
             Ok(())

@@ -7,16 +7,16 @@ use dashu_ratio::RBig;
 use foldhash::HashSet;
 
 use super::line::{Line, is_text};
-use super::naming::{Given, is_corner};
+use super::naming::{KnownNaming, is_corner};
 use crate::format::text::formula_cells::may_be_rest;
 use crate::format::text::number::expression::parse_expression;
 use crate::format::text::parameters::Parameters;
 use crate::number::formula::Formula;
 
 /// The names that were set or declared, and those that cancel along some line.
-pub(super) struct Symbols(HashSet<String>);
+pub(super) struct ParameterNames(HashSet<String>);
 
-impl Symbols {
+impl ParameterNames {
     pub(super) fn of(lines: &[Line], parameters: &Parameters) -> Self {
         let cancelling = lines.iter().flat_map(cancelling_names);
         Self(cancelling.chain(parameters.names().cloned()).collect())
@@ -35,13 +35,13 @@ impl Symbols {
             && (may_be_rest(cell) || self.unknown_in(cell).is_some_and(|names| names.is_empty()))
     }
 
-    pub(super) fn mark_weights(&self, lines: &mut [Line], given: Given) {
+    pub(super) fn mark_weights(&self, lines: &mut [Line], known: KnownNaming) {
         let top = lines.iter().position(|line| line.filled().count() > 1);
         let Some(top) = top.filter(|_| !self.0.is_empty()) else { return };
-        let has_header = given.has_header.unwrap_or_else(|| self.is_header(&lines[top]));
+        let has_header = known.has_header.unwrap_or_else(|| self.is_header(&lines[top]));
         let (header, rows) = lines[top..].split_at_mut(has_header.into());
         let names = self.name_column(header.first(), rows);
-        let names = given.has_row_names.map_or(names, |has| has.then_some(names.unwrap_or(0)));
+        let names = known.has_row_names.map_or(names, |has| has.then_some(names.unwrap_or(0)));
         for row in rows {
             row.mark(|column, cell| Some(column) != names && self.is_weight(cell));
         }
@@ -59,18 +59,19 @@ impl Symbols {
     }
 
     fn name_column(&self, header: Option<&Line>, rows: &[Line]) -> Option<usize> {
-        let cells = |column: usize| rows.iter().map(move |row| row.cell(column));
-        let width = rows.iter().map(Line::len).max()?;
-        let first = (0..width).find(|&column| cells(column).any(|cell| !cell.is_empty()))?;
+        let first_with = |fits: &dyn Fn(&str) -> bool| {
+            rows.iter().filter_map(|row| row.cells().position(fits)).min()
+        };
+        let first = first_with(&|cell| !cell.is_empty())?;
         let is_heading = |cell: &str| {
             is_text(cell) && header.is_some_and(|line| line.cells().any(|own| own == cell))
         };
         let has_corner =
             header.is_some_and(|line| line.cell(first).is_empty() || is_corner(line.cell(first)));
-        if has_corner || cells(first).all(is_heading) {
+        if has_corner || rows.iter().all(|row| is_heading(row.cell(first))) {
             return Some(first);
         }
-        (first..width).find(|&column| cells(column).any(|cell| self.is_name(cell)))
+        first_with(&|cell| self.is_name(cell))
     }
 }
 

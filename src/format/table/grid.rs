@@ -10,6 +10,7 @@ use crate::format::text::headings::is_total;
 use crate::format::text::number::expression::parse_expression;
 use crate::format::text::number::parser::Number;
 use crate::format::text::number::separators::CellParser;
+use crate::format::text::number::short::ShortNumber;
 use crate::message::quoting::{Quoted, list};
 
 pub(super) struct Grid<'a> {
@@ -68,10 +69,21 @@ impl<'a> Grid<'a> {
         }
     }
 
-    /// Whether a cell is an expression, of which no sum can be checked here.
-    pub(super) fn is_expression(&self, row: usize, column: usize) -> bool {
-        let cell = self.layout.cell(row, column);
-        is_text(cell) && (may_be_rest(cell) || parse_expression(cell).is_some())
+    /// [`Self::number`] for the text of nearly any cell in a large table.
+    #[inline(always)]
+    pub(super) fn short_number(&self, cell: &str) -> Option<ShortNumber> {
+        match cell {
+            "" | "0" | "0.0" => Some(ShortNumber::whole(0)),
+            _ => self.numbers.parse_short(cell),
+        }
+    }
+
+    /// Whether some of these cells is an expression, of which no sum can be checked here.
+    pub(super) fn has_expression(&self, rows: &[usize], columns: &[usize]) -> bool {
+        let is_expression =
+            |cell| is_text(cell) && (may_be_rest(cell) || parse_expression(cell).is_some());
+        rows.iter()
+            .any(|&row| columns.iter().any(|&column| is_expression(self.layout.cell(row, column))))
     }
 
     /// About a cell's value, or 0 for an expression or a bad cell.

@@ -1,7 +1,7 @@
 //! Finding a table's layout: which lines are its header and its rows, and where its weights start.
 
 use super::line::{Line, is_text, unmarked};
-use super::naming::{Given, Naming, is_corner, lacks_corner};
+use super::naming::{KnownNaming, Naming, is_corner, lacks_corner};
 use super::numeric_names::spell_alike;
 use super::side_columns::with_row_names_first;
 use super::surroundings::drop_surroundings;
@@ -26,18 +26,22 @@ pub(super) struct Header {
 }
 
 impl Layout {
-    pub(super) fn find(mut lines: Vec<Line>, given: Given, context: &mut Context) -> Parsed<Self> {
+    pub(super) fn find(
+        mut lines: Vec<Line>,
+        known: KnownNaming,
+        context: &mut Context,
+    ) -> Parsed<Self> {
         drop_surroundings(&mut lines, &mut context.notes);
         let extent = Extent::of(&lines).ok_or(Error::Empty)?;
-        if !given.has_names() && extent.needs_blank_rows(&lines) {
+        if !known.has_names() && extent.needs_blank_rows(&lines) {
             return Self::with_blank_rows(lines);
         }
         extent.crop(&mut lines);
-        if given.allows_both() {
+        if known.allows_both() {
             lines = with_row_names_first(lines, context)?;
             spell_alike(&mut lines);
         }
-        let naming = Naming::find(&lines[0], &lines[1..], given, context);
+        let naming = Naming::find(&lines[0], &lines[1..], known, context);
         let layout = Self::new(lines, naming);
         layout.check_row_lengths(context.options)?;
         Ok(layout)
@@ -64,6 +68,7 @@ impl Layout {
     }
 
     /// A cell among the weights.
+    #[inline]
     pub(super) fn cell(&self, row: usize, column: usize) -> &str {
         unmarked(self.rows[row].cell(column + usize::from(self.has_row_names)))
     }

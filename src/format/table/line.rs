@@ -49,6 +49,7 @@ impl Line {
     }
 
     /// A cell, or nothing past the end.
+    #[inline]
     pub(super) fn cell(&self, column: usize) -> &str {
         match self.ends.get(self.margin + column..) {
             Some(&[start, end, ..]) => &self.text[start..end],
@@ -81,6 +82,7 @@ pub(super) fn is_text(cell: &str) -> bool {
     !cell.is_empty() && !cell.starts_with(WEIGHT_MARK) && !is_number(cell)
 }
 
+#[inline]
 pub(super) fn unmarked(cell: &str) -> &str {
     cell.strip_prefix(WEIGHT_MARK).unwrap_or(cell)
 }

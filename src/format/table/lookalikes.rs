@@ -60,51 +60,66 @@ fn could_be_code(line: &Line) -> bool {
 /// The ways to read the lines as moves, where they could be.
 fn as_moves(lines: &[&Line], has_header: Option<bool>) -> Vec<Remedy> {
     let [first, body @ ..] = lines else { return Vec::new() };
+    let remedies = [
+        under_header(first, body, has_header),
+        under_unnamed_header(first, body),
+        without_header(lines).filter(|_| has_header != Some(true)),
+    ];
+    remedies.into_iter().flatten().collect()
+}
+
+fn under_header(first: &Line, body: &[&Line], has_header: Option<bool>) -> Option<Remedy> {
     let headings: Vec<_> = first.filled().map(String::from).collect();
+    if body.is_empty() || !has_header.unwrap_or_else(|| first.filled().all(is_text)) {
+        return None;
+    }
+    // Only a list has more lines than a table's header allows, or two words on each.
+    let is_long = body.len() > first.len() + 1 || body.iter().all(|line| count_words(line) > 1);
+    let names_a_row = body.iter().any(|row| first.filled().any(|heading| heading == row.cell(0)));
+    let are_moves = body.iter().all(|line| is_move(line, headings.len()))
+        && headings.iter().all(|heading| !heading.contains(','));
+    let (headings, purpose) = if are_moves && (is_long || !names_a_row) {
+        (headings, "if the lines below this header are moves")
+    } else if is_long {
+        (Vec::new(), "with its headings, if the file lists moves")
+    } else {
+        return None;
+    };
+    Some(Remedy::using(ReadOption::Columns(headings), purpose))
+}
+
+/// pandas heads a series that has no names with `,,0`.
+fn under_unnamed_header(first: &Line, body: &[&Line]) -> Option<Remedy> {
+    let is_unnamed = first.used() == 3 && first.filled().count() == 1;
+    (is_unnamed && !body.is_empty() && body.iter().all(|line| line.used() == 3 && is_move(line, 3)))
+        .then(|| Remedy::edit("make the first line from,to,weight if the lines below it are moves"))
+}
+
+/// There is at least one line.
+fn without_header(lines: &[&Line]) -> Option<Remedy> {
+    let width = lines[0].filled().count();
+    let is_like_the_rest =
+        count_words(lines[0]) == 0 || lines[1..].iter().any(|line| count_words(line) > 0);
+    let are_moves = lines.iter().all(|line| line.used() == width && is_move(line, width));
+    let places = (1..=width).map(|place| place.to_string());
+    (is_like_the_rest && are_moves)
+        .then(|| Remedy::using(ReadOption::Columns(places.collect()), "if every line is a move"))
+}
+
+/// Whether a line is two names and perhaps a weight, under so many headings.
+fn is_move(line: &Line, headings: usize) -> bool {
     // numpy's savetxt writes the state 1 as 1.000e+00.
     let is_name =
         |cell: &str| is_text(cell) || cell.parse::<f64>().is_ok_and(|name| name.fract() == 0.0);
-    let is_move = |line: &&Line| {
-        // Row numbers under no heading may come first.
-        let has_number = line.used() > headings.len() && line.cell(0).parse::<u64>().is_ok();
-        match line.cells().take(line.used()).skip(has_number.into()).collect::<Vec<_>>()[..] {
-            [from, to] => headings.len() == 2 && is_name(from) && is_name(to),
-            [from, to, weight] => {
-                headings.len() == 3 && is_name(from) && is_name(to) && is_number(weight)
-            }
-            _ => false,
-        }
-    };
-    let words =
-        |line: &&Line| line.cells().filter(|cell| is_text(cell) && !is_placeholder(cell)).count();
-    let names_a_row = |heading: &String| body.iter().any(|row| row.cell(0) == heading);
-    // Only a list has more lines than a table's header allows, or two words on each.
-    let is_long = lines.len() > first.len() + 2 || body.iter().all(|line| words(line) > 1);
-    let could_be_header = has_header != Some(false)
-        && (has_header.is_some() || headings.iter().all(|cell| is_text(cell)));
-    let (mut remedies, columns) =
-        (Vec::new(), |headings, purpose| Remedy::using(ReadOption::Columns(headings), purpose));
-    if !body.is_empty() && could_be_header && (is_long || !headings.iter().any(names_a_row)) {
-        if body.iter().all(is_move) && headings.iter().all(|heading| !heading.contains(',')) {
-            remedies.push(columns(headings.clone(), "if the lines below this header are moves"));
-        } else if is_long {
-            remedies.push(columns(Vec::new(), "with its headings, if the file lists moves"));
-        }
-    }
-    // pandas heads a series that has no names with `,,0`.
-    let is_triple = |line: &&Line| matches!(line.used(), 3 if is_name(line.cell(0)) && is_name(line.cell(1)) && is_number(line.cell(2)));
-    if first.used() == 3 && headings.len() == 1 && !body.is_empty() && body.iter().all(is_triple) {
-        remedies.push(Remedy::edit(
-            "make the first line from,to,weight if the lines below it are moves",
-        ));
-    }
-    let is_like_the_rest = words(first) == 0 || body.iter().any(|line| words(line) > 0);
-    if has_header != Some(true)
-        && is_like_the_rest
-        && lines.iter().all(|line| line.used() == headings.len() && is_move(line))
-    {
-        let places = (1..=headings.len()).map(|place| place.to_string()).collect();
-        remedies.push(columns(places, "if every line is a move"));
-    }
-    remedies
+    // Row numbers under no heading may come first.
+    let start = usize::from(line.used() > headings && line.cell(0).parse::<u64>().is_ok());
+    let [from, to, weight] = [0, 1, 2].map(|column| line.cell(start + column));
+    line.used() == start + headings
+        && (headings == 2 || (headings == 3 && is_number(weight)))
+        && is_name(from)
+        && is_name(to)
+}
+
+fn count_words(line: &Line) -> usize {
+    line.cells().filter(|cell| is_text(cell) && !is_placeholder(cell)).count()
 }

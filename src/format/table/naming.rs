@@ -14,12 +14,12 @@ use crate::{ReadOption, Remedy};
 
 /// What the user or the kind of file has settled already.
 #[derive(Clone, Copy)]
-pub(super) struct Given {
+pub(super) struct KnownNaming {
     pub(super) has_header: Option<bool>,
     pub(super) has_row_names: Option<bool>,
 }
 
-impl Given {
+impl KnownNaming {
     pub(super) fn has_names(self) -> bool {
         self.has_header == Some(true) || self.has_row_names == Some(true)
     }
@@ -42,11 +42,16 @@ impl Naming {
     const BOTH: Self = Self { has_header: true, has_row_names: true };
 
     /// No line is blank.
-    pub(super) fn find(first: &Line, body: &[Line], given: Given, context: &mut Context) -> Self {
+    pub(super) fn find(
+        first: &Line,
+        body: &[Line],
+        known: KnownNaming,
+        context: &mut Context,
+    ) -> Self {
         let signs = Signs::new(first, body, context.options);
         let inferred = Self::infer(&signs);
         let has_words = signs.top.words > 0;
-        let (has_header, has_row_names) = match (given.has_header, given.has_row_names) {
+        let (has_header, has_row_names) = match (known.has_header, known.has_row_names) {
             (Some(has_header), Some(has_row_names)) => (has_header, has_row_names),
             (None, None) => {
                 context.doubts.extend(signs.doubt_empty_corner().filter(|_| inferred.has_header));

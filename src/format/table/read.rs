@@ -1,13 +1,13 @@
 //! The steps of reading a table: find the layout, list the doubts, then read the weights.
 
 use super::doubts::{explain_names, explain_row, list_doubts};
-use super::expressions::Symbols;
+use super::expressions::ParameterNames;
 use super::grid::Grid;
 use super::labels::Labels;
 use super::layout::Layout;
 use super::line::Line;
 use super::lookalikes::{Lookalike, refuse_prism_program};
-use super::naming::Given;
+use super::naming::KnownNaming;
 use super::states::States;
 use super::totals::check_totals;
 use crate::ReadOption;
@@ -16,10 +16,9 @@ use crate::chain::reward::Reward;
 use crate::format::text::context::{Arrangement, Context};
 use crate::format::text::delimited::{Delimited, Next};
 use crate::format::text::draft::Draft;
-use crate::format::text::fault::{Fault, Parsed};
+use crate::format::text::fault::Parsed;
 use crate::format::text::number::separators::{CellParser, NumberStyle};
 use crate::format::text::parameters::{Parameters, with_unknown_names};
-use crate::message::quoting::Quoted;
 
 /// Reads a table from delimited text.
 pub(crate) fn read(file: &Delimited, context: &mut Context) -> Parsed<Model> {
@@ -41,10 +40,10 @@ pub(crate) fn read_lines(
 ) -> Parsed<Model> {
     context.arrangement = Arrangement::Table;
     let lookalike = Lookalike::of(&lines, has_header);
-    let given = Given { has_header, has_row_names: context.options.row_names };
-    let symbols = Symbols::of(&lines, &context.parameters);
-    symbols.mark_weights(&mut lines, given);
-    let layout = Layout::find(lines, given, context);
+    let known = KnownNaming { has_header, has_row_names: context.options.row_names };
+    let symbols = ParameterNames::of(&lines, &context.parameters);
+    symbols.mark_weights(&mut lines, known);
+    let layout = Layout::find(lines, known, context);
     layout
         .and_then(|layout| read_layout(&layout, &symbols, style, context))
         .map_err(|fault| lookalike.advise(fault))
@@ -52,7 +51,7 @@ pub(crate) fn read_lines(
 
 fn read_layout(
     layout: &Layout,
-    symbols: &Symbols,
+    symbols: &ParameterNames,
     style: NumberStyle,
     context: &mut Context,
 ) -> Parsed<Model> {
@@ -69,7 +68,8 @@ fn read_layout(
     list_doubts(&grid, &states, context);
 
     let draft = read_weights(&grid, &states, symbols, context)?;
-    let rewards = read_rewards(&grid, &context.parameters)?;
+    let reward = |&column: &usize| read_reward(&grid, column, &context.parameters);
+    let rewards = grid.reward_columns.iter().map(reward).collect::<Parsed<_>>()?;
     check_totals(&grid)?;
     context.doubts.splice(..0, grid.numbers.doubt(false));
     let model = draft.finish(states.names, context);
@@ -81,21 +81,22 @@ fn read_layout(
 fn read_weights(
     grid: &Grid,
     states: &States,
-    symbols: &Symbols,
+    symbols: &ParameterNames,
     context: &Context,
 ) -> Parsed<Draft> {
     let mut draft = Draft::new(context.options);
     for (from, &row) in grid.rows.iter().enumerate() {
         let at = grid.layout.rows[row].at;
         for (&column, &to) in grid.columns.iter().zip(&states.of_columns) {
+            let cell = grid.layout.cell(row, column);
+            if let Some(weight) = grid.short_number(cell) {
+                draft.push_short(at, (from, to), weight);
+                continue;
+            }
             let names = || (states.names.get(from), states.names.get(to));
-            let offer_to_drop = |fault: Fault| match grid.labels.columns[column].as_str() {
-                name if to < grid.rows.len() || name.is_empty() => fault,
-                name => fault.offering(ReadOption::Drop(name.into()), "if it is no state"),
-            };
-            let (cell, number) = (grid.layout.cell(row, column), grid.number(row, column));
+            let (number, has_row) = (grid.number(row, column), to < grid.rows.len());
             // A word under a heading that has no row is likelier a remark than a parameter.
-            let is_suspect = number.is_err() && to >= grid.rows.len();
+            let is_suspect = number.is_err() && !has_row;
             let pushed = match is_suspect.then(|| symbols.unknown_in(cell)).flatten() {
                 Some(unknown) if !unknown.is_empty() => {
                     let number =
@@ -104,26 +105,23 @@ fn read_weights(
                 }
                 _ => draft.push_cell(at, (from, to), cell, |_| number, names),
             };
-            pushed.map_err(offer_to_drop)?;
+            pushed.map_err(|fault| match grid.labels.columns[column].as_str() {
+                name if has_row || name.is_empty() => fault,
+                name => fault.offering(ReadOption::Drop(name.into()), "if it is no state"),
+            })?;
         }
     }
     Ok(draft)
 }
 
-fn read_rewards(grid: &Grid, parameters: &Parameters) -> Parsed<Vec<Reward>> {
-    let read = |&column: &usize| {
-        let name = &grid.labels.columns[column];
-        let amount = |(state, &row): (u32, &usize)| match parameters
-            .amount(grid.layout.cell(row, column), grid.number(row, column))
-        {
-            Ok(amount) => Ok((state, amount)),
-            Err(fault) => Err(fault
-                .at(grid.layout.rows[row].at)
-                .within(format!("in the column {}", Quoted(name)))),
-        };
-        let mut reward = Reward::named(name);
-        reward.add_on_states((0..).zip(&grid.rows).map(amount).collect::<Parsed<Vec<_>>>()?);
-        Ok(reward)
-    };
-    grid.reward_columns.iter().map(read).collect()
+fn read_reward(grid: &Grid, column: usize, parameters: &Parameters) -> Parsed<Reward> {
+    let (name, mut amounts) = (&grid.labels.columns[column], Vec::new());
+    for (state, &row) in (0..).zip(&grid.rows) {
+        let amount = parameters.amount(grid.layout.cell(row, column), grid.number(row, column));
+        let at = grid.layout.rows[row].at;
+        amounts.push((state, amount.map_err(|fault| fault.at(at).in_column(name))?));
+    }
+    let mut reward = Reward::named(name);
+    reward.add_on_states(amounts);
+    Ok(reward)
 }

@@ -41,9 +41,7 @@ pub(super) fn stray_columns(grid: &Grid, states: &States) -> Vec<Doubt> {
         Doubt::new(sign, "if it is a state")
     };
     let margin = margin(grid, states);
-    let has_expression =
-        |&row: &usize| grid.columns.iter().any(|&column| grid.is_expression(row, column));
-    let are_sums_known = || !grid.rows.iter().any(has_expression);
+    let are_sums_known = || !grid.has_expression(&grid.rows, &grid.columns);
     if let Some(&column) = rowless.iter().chain(&margin).find(|&&column| sums.are_held_by(column))
         && are_sums_known()
     {
@@ -107,6 +105,12 @@ struct RowSum {
     fractions: usize,
 }
 
+impl RowSum {
+    fn rounding(self) -> f64 {
+        if self.fractions == 0 { WHOLE_ROUNDING } else { DECIMAL_ROUNDING }
+    }
+}
+
 impl<'a> Sums<'a> {
     fn new(grid: &'a Grid<'a>) -> Self {
         Self { grid, rows: vec![Default::default(); grid.rows.len()] }
@@ -160,9 +164,12 @@ impl<'a> Sums<'a> {
         let rows = self.split(columns).filter(|(others, _)| others.sum.abs() > 1e-9);
         [1.0, 100.0].into_iter().find(|&size| {
             let miss = |sum: f64| (sum / size - 1.0).abs();
-            let rounding = |row: RowSum| if row.fractions == 0 { WHOLE_ROUNDING } else { DECIMAL_ROUNDING };
-            rows.clone().all(|(others, _)| miss(others.sum) <= rounding(others))
-                && rows.clone().any(|(others, inside)| miss(others.sum + inside) > miss(others.sum) + DECIMAL_ROUNDING)
+            let fits = |(others, _): (RowSum, f64)| miss(others.sum) <= others.rounding();
+            let fits_worse_with_them = |(others, inside): (RowSum, f64)| {
+                miss(others.sum + inside) > miss(others.sum) + DECIMAL_ROUNDING
+            };
+            rows.clone().all(fits)
+                && rows.clone().any(fits_worse_with_them)
                 // Counts of 1 are no probabilities.
                 && (size > 1.0 || rows.clone().any(|(others, _)| others.fractions > 0))
         })

@@ -191,6 +191,11 @@ pub(crate) fn is_padding(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}')
 }
 
+/// The number of cells up to the last that is not blank.
+pub(crate) fn filled_width(cells: &[impl AsRef<str>]) -> usize {
+    cells.iter().rposition(|cell| !cell.as_ref().is_empty()).map_or(0, |last| last + 1)
+}
+
 /// A `#` alone could be a corner cell, and `#1` a name.
 pub(crate) fn is_comment(cell: &str) -> bool {
     cell.starts_with("# ")

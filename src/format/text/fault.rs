@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use crate::message::quoting::Quoted;
 use crate::{Error, ReadOption, Remedy};
 
 pub(crate) type Parsed<T> = Result<T, Fault>;
@@ -23,9 +24,13 @@ impl Fault {
         Self { at: at.into(), ..self }
     }
 
-    /// Starts the statement with where the fault lies, such as "in the column 'gold'".
+    /// Starts the statement with where the fault lies, such as "in the sheet 'moves'".
     pub(crate) fn within(self, place: impl Display) -> Self {
         Self { statement: format!("{place}, {}", self.statement), ..self }
+    }
+
+    pub(crate) fn in_column(self, heading: &str) -> Self {
+        self.within(format_args!("in the column {}", Quoted(heading)))
     }
 
     pub(crate) fn offset(&self) -> Option<usize> {
