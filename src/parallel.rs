@@ -1,6 +1,6 @@
 //! Threads, for jobs that repay starting them.
 
-use rayon::prelude::*;
+use std::sync::{Mutex, PoisonError};
 
 /// About 0.3 ms of work, in multiplications of words: twice what it takes to start two threads.
 const WORTH_SHARING: usize = 300_000;
@@ -15,15 +15,34 @@ pub(crate) fn threads_for(work: usize) -> usize {
 }
 
 /// Maps `items` in order, stopping at an error.
+///
+/// The calling thread takes the first item, and goes on working. Rayon's iterators would put it to sleep, and
+/// waking one thread after another takes as long as many of these jobs.
 pub(crate) fn try_map<T: Send, U: Send, E: Send>(
     items: Vec<T>,
     work: usize,
-    job: impl Fn(T) -> Result<U, E> + Send + Sync,
+    job: impl Fn(T) -> Result<U, E> + Sync,
 ) -> Result<Vec<U>, E> {
-    if items.len() < 2 || threads_for(work) == 1 {
+    let threads = if items.len() < 2 { 1 } else { threads_for(work).min(items.len()) };
+    if threads == 1 {
         return items.into_iter().map(job).collect();
     }
-    items.into_par_iter().with_max_len(1).map(job).collect()
+    let mut results: Vec<_> = items.iter().map(|_| None).collect();
+    let queue = Mutex::new(items.into_iter().zip(&mut results));
+    let lock = || queue.lock().unwrap_or_else(PoisonError::into_inner);
+    let take_turns = || {
+        for (item, result) in std::iter::from_fn(|| lock().next()) {
+            if result.insert(job(item)).is_err() {
+                lock().by_ref().for_each(drop);
+            }
+        }
+    };
+    rayon::in_place_scope(|scope| {
+        (1..threads).for_each(|_| scope.spawn(|_| take_turns()));
+        take_turns();
+    });
+    drop(queue);
+    results.into_iter().flatten().collect()
 }
 
 /// Runs two jobs, side by side if their `work` is worth it.
@@ -33,4 +52,20 @@ pub(crate) fn join<A: Send, B: Send>(
     b: impl FnOnce() -> B + Send,
 ) -> (A, B) {
     if is_worth_sharing(work) { rayon::join(a, b) } else { (a(), b()) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn results_keep_their_order_and_the_first_error_wins() {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+        let doubled_below = |limit| {
+            let double = |n: usize| if n < limit { Ok(2 * n) } else { Err(n) };
+            pool.install(|| try_map((0..500).collect(), usize::MAX, double))
+        };
+        assert_eq!(doubled_below(500), Ok((0..1000).step_by(2).collect()));
+        assert_eq!(doubled_below(137), Err(137));
+    }
 }
