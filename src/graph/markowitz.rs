@@ -7,7 +7,7 @@ use std::collections::BinaryHeap;
 
 use super::groups::Groups;
 
-/// Each row's position, and about how many entries the factors will have.
+/// Each row's position, and about how many entries the factors will have. There are under 2¹⁶ rows.
 pub(super) fn order(pattern: &Groups) -> (Vec<u32>, usize) {
     let n = pattern.len();
     let (mut columns, mut rows) = (vec![Vec::new(); n], vec![Vec::new(); n]);
@@ -15,23 +15,26 @@ pub(super) fn order(pattern: &Groups) -> (Vec<u32>, usize) {
         columns[row].push(column);
         rows[column as usize].push(row as u32);
     }
+    // The product and the row share a word, which compares faster than a pair.
     let cost = |columns: &[Vec<u32>], rows: &[Vec<u32>], at: u32| {
-        Reverse((columns[at as usize].len() * rows[at as usize].len(), at))
+        Reverse(
+            ((columns[at as usize].len() * rows[at as usize].len()) as u64) << 32 | u64::from(at),
+        )
     };
     let mut queue: BinaryHeap<_> = (0..n as u32).map(|at| cost(&columns, &rows, at)).collect();
     let (mut positions, mut done, mut fill) = (vec![u32::MAX; n], 0, 0);
     let (mut seen, mut stamp) = (vec![0_usize; n], 0);
-    while let Some(next @ Reverse((product, pivot))) = queue.pop() {
+    while let Some(next) = queue.pop() {
+        let (product, pivot) = ((next.0 >> 32) as usize, next.0 as u32);
         if positions[pivot as usize] != u32::MAX || next != cost(&columns, &rows, pivot) {
             continue;
         }
+        // What is left will be dense in a few steps, whatever their order.
+        if product > ((n - done) / 24).pow(2) {
+            break;
+        }
         positions[pivot as usize] = done as u32;
         done += 1;
-        // What is left will be dense in a few steps, whatever their order.
-        if product > ((n - done) / 16).pow(2) {
-            fill += 2 * (n - done);
-            continue;
-        }
         let after = std::mem::take(&mut columns[pivot as usize]);
         let before = std::mem::take(&mut rows[pivot as usize]);
         fill += after.len() + before.len();
@@ -48,5 +51,8 @@ pub(super) fn order(pattern: &Groups) -> (Vec<u32>, usize) {
         }
         queue.extend(after.iter().chain(&before).map(|&at| cost(&columns, &rows, at)));
     }
-    (positions, fill + n)
+    let mut left: Vec<_> = (0..n as u32).filter(|&at| positions[at as usize] == u32::MAX).collect();
+    left.sort_unstable_by_key(|&at| cost(&columns, &rows, at).0);
+    (done as u32..).zip(&left).for_each(|(position, &at)| positions[at as usize] = position);
+    (positions, fill + done + left.len().pow(2))
 }

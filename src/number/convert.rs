@@ -33,7 +33,7 @@ pub(crate) fn to_biguint(value: &UBig) -> BigUint {
 }
 
 /// A number's 64-bit words, least significant first, whatever the size of the machine's.
-pub(crate) fn words(value: &UBig) -> impl Iterator<Item = u64> {
+pub(crate) fn words(value: &UBig) -> impl ExactSizeIterator<Item = u64> {
     #[allow(clippy::useless_conversion)]
     let join = |parts: &[Word]| {
         parts.iter().rfold(0_u64, |word, &part| word.unbounded_shl(Word::BITS) | u64::from(part))

@@ -7,9 +7,9 @@ use dashu_int::ops::{BitTest, DivRem};
 use num_bigint::BigUint;
 
 use crate::number::convert::{to_ubig, words};
-use crate::number::kernels::Kernel;
+use crate::number::kernels::{Kernel, PANEL};
 use crate::number::powers_of_ten::power_of_ten;
-use crate::number::rebase::{LIMB_BITS, LazyRebase, MAX_BITS, MAX_DIGITS, Rebase};
+use crate::number::rebase::{LIMB_BITS, LazyRebase, MAX_BITS, Rebase};
 
 /// A place of this base, with its carry, fits a `u64` before it is reduced.
 const BASE: u64 = 100_000_000;
@@ -53,12 +53,12 @@ fn append_long(
 /// Pads with zeros to `width` digits.
 fn append_by_table(
     table: &Rebase,
-    words: impl Iterator<Item = u64>,
+    words: impl ExactSizeIterator<Item = u64>,
     width: usize,
     text: &mut String,
 ) {
-    // Filled from the end. A limb is under 9 digits, and the last panel may be padding.
-    let mut places = [0; MAX_DIGITS * 9 / 8 + 20];
+    // Filled from the end. A word is under 2.5 places, and the last panel may be padding.
+    let mut places = vec![0; words.len() * 5 / 2 + PANEL + 4];
     let start = (places.len(), 0);
     let mut put = |(first, carry): (usize, u64), place: i128| {
         let sum = place as u64 + carry;

@@ -1,6 +1,7 @@
 //! Numbers: fractions, floats of any range, and their digits. Nothing here knows of chains.
 
 pub(crate) mod big_float;
+pub(crate) mod bits;
 pub(crate) mod convert;
 pub(crate) mod decimal;
 pub(crate) mod denominator;

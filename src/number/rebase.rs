@@ -20,6 +20,10 @@ pub(crate) const MAX_BITS: usize = MAX_DIGITS * LIMB_BITS;
 /// So many products of a digit and a place add up in an `i64`.
 const PRODUCTS_PER_SUM: usize = 80;
 
+/// Building a table takes as long as about this much demand, in which a number of d digits counts
+/// d·(d + 50) without one.
+const COST_OF_TABLE: usize = 3_000_000;
+
 /// For each panel of new places: the first digit whose power reaches it, and those powers' places.
 #[derive(Debug)]
 pub(crate) struct Rebase(Vec<(usize, Aligned<Column>)>);
@@ -40,7 +44,7 @@ impl LazyRebase {
     pub(crate) fn worth_using(&self, digits: usize, from: u64, to: u64) -> Option<&Rebase> {
         let demand =
             || self.demand.fetch_add(digits.min(MAX_DIGITS) * (digits + 50), Ordering::Relaxed);
-        let pays = digits >= 8 && (self.table.get().is_some() || demand() >= 500_000);
+        let pays = digits >= 8 && (self.table.get().is_some() || demand() >= COST_OF_TABLE);
         pays.then(|| self.table.get_or_init(|| Rebase::new(from, to)))
     }
 }
@@ -108,17 +112,13 @@ impl Rebase {
     #[inline(always)]
     pub(crate) fn fold_words<S>(
         &self,
-        words: impl Iterator<Item = u64>,
+        words: impl ExactSizeIterator<Item = u64>,
         state: S,
         take: impl FnMut(S, i128) -> S,
     ) -> S {
-        let (mut bytes, mut length) = ([[0; 8]; MAX_BITS / 64 + 1], 0_usize);
-        for (bytes, word) in bytes.iter_mut().zip(words) {
-            (*bytes, length) = (word.to_le_bytes(), length + 8);
-        }
-        // Seven bytes make two limbs.
-        let mut limbs = [[0; 2]; MAX_DIGITS / 2];
-        let limbs = &mut limbs[..length.div_ceil(7)];
+        // Seven bytes make two limbs, and the last seven are read as a whole word.
+        let mut limbs = vec![[0; 2]; (8 * words.len()).div_ceil(7)];
+        let bytes: Vec<_> = words.chain([0]).map(u64::to_le_bytes).collect();
         for (pair, bytes) in limbs.iter_mut().zip(bytes.as_flattened().array_windows().step_by(7)) {
             *pair = [0, LIMB_BITS]
                 .map(|shift| (u64::from_le_bytes(*bytes) >> shift) as i32 & ((1 << LIMB_BITS) - 1));

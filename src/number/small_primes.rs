@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use dashu_int::{UBig, Word};
 
+use super::bits::{mask, set_bits};
 use super::convert::{divide_exactly, wrapping_inverse};
 
 pub(crate) const PRIMES: [u64; 16] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53];
@@ -30,7 +31,7 @@ static GROUPS: [(Range<usize>, &[u32], WordModulus); 3] = [
     (11..16, &[2; 5], WordModulus::new((37_u64 * 41 * 43 * 47 * 53).pow(2))),
 ];
 
-/// ResidueMatrix that are summed at once, each times its place's residue.
+/// Words that are summed at once, each times its place's residue.
 const FOLD: usize = 12;
 
 /// Takes remainders by independent products, where a division would wait on each word in turn.
@@ -70,14 +71,6 @@ impl WordModulus {
     }
 }
 
-fn set_bits(mut mask: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let index = (mask != 0).then(|| mask.trailing_zeros() as usize);
-        mask &= mask.wrapping_sub(1);
-        index
-    })
-}
-
 /// Each prime's powers, for as long as they fit a word, and then zeros.
 static POWERS: [[u64; 64]; PRIMES.len()] = {
     let (mut powers, mut at) = ([[0; 64]; PRIMES.len()], 0);
@@ -96,11 +89,7 @@ pub(crate) fn product(exponents: &Exponents) -> UBig {
 
 #[inline(always)]
 pub(crate) fn times_powers(factor: UBig, exponents: &Exponents) -> UBig {
-    // A mask first, so that the loop has no branch to mispredict.
-    let mut present = 0;
-    for (index, &exponent) in exponents.iter().enumerate() {
-        present |= u32::from(exponent > 0) << index;
-    }
+    let present = mask(exponents.iter().map(|&exponent| exponent > 0));
     let in_a_word = u64::try_from(&factor).ok().and_then(|word| {
         set_bits(present).try_fold(word, |word, index| {
             let power = POWERS[index].get(exponents[index] as usize)?;

@@ -58,7 +58,7 @@ impl Block<'_> {
 
     /// Visits the entries off the diagonal: the row, the column, and the index of minus the value
     /// in [`Rows::weights`].
-    #[inline]
+    #[inline(always)]
     pub(crate) fn for_each_entry(&self, mut visit: impl FnMut(usize, usize, usize)) {
         let of = &self.components.of;
         for (row, &member) in self.members.iter().enumerate() {
@@ -78,6 +78,17 @@ impl Block<'_> {
         let mut count = 0;
         self.for_each_entry(|_, _, _| count += 1);
         count
+    }
+
+    /// The most entries that the factors can have in the block's own order: the diagonal, each row from its
+    /// first entry up to there, and each column likewise.
+    pub(super) fn envelope(&self) -> usize {
+        let mut reaches = vec![[0; 2]; self.len()];
+        self.for_each_entry(|row, column, _| {
+            let reach = &mut reaches[row.max(column)][usize::from(row < column)];
+            *reach = row.abs_diff(column).max(*reach);
+        });
+        self.len() + reaches.as_flattened().iter().sum::<usize>()
     }
 
     /// Each row's columns, off the diagonal.

@@ -5,7 +5,7 @@
 
 use dashu_int::ops::ExtendedGcd;
 
-use crate::number::kernels::{Cell, Kernel, Modulus};
+use crate::number::kernels::{Kernel, Modulus};
 
 /// The first prime is the largest below this, which is about 2^28.5.
 const CEILING: i64 = 380_000_000;
@@ -107,21 +107,6 @@ impl Field {
         last.iter_mut().zip(last_sums).for_each(|(residue, &sum)| *residue = self.reduce(sum));
     }
 
-    /// `start − row·x`, reduced. `start` is at most 5·10¹⁷.
-    #[inline(always)]
-    pub(crate) fn subtract_sparse_product<const K: usize>(
-        self,
-        mut start: [i64; K],
-        mut row: &[Cell],
-        x: &[[i32; K]],
-    ) -> [i32; K] {
-        while row.len() > PRODUCTS_PER_SUM {
-            start = widened(self.subtract(start, self.kernel.sparse(&row[..PRODUCTS_PER_SUM], x)));
-            row = &row[PRODUCTS_PER_SUM..];
-        }
-        self.subtract(start, self.kernel.sparse(row, x))
-    }
-
     /// `start − products`, reduced.
     #[inline(always)]
     pub(crate) fn subtract<const K: usize>(
@@ -179,27 +164,6 @@ mod tests {
                 assert_residue(field, field.reduce_wide(wide), wide);
                 let tie = value / 2 / field.prime * field.prime + field.prime / 2;
                 assert_residue(field, field.reduce(tie), tie.into());
-            }
-        }
-    }
-
-    #[test]
-    fn accumulators_hold_at_their_limit() {
-        let field = Field::all().next().unwrap();
-        let largest = ((field.prime + 1) / 2) as i32;
-        for length in
-            [PRODUCTS_PER_SUM - 1, PRODUCTS_PER_SUM, PRODUCTS_PER_SUM + 1, 5 * PRODUCTS_PER_SUM]
-        {
-            for sign in [1, -1] {
-                let start = i64::from(sign) * 500_000_000_000_000_000;
-                let exact = i128::from(start)
-                    + i128::from(sign) * length as i128 * i128::from(largest).pow(2);
-                let cells = vec![Cell { column: 0, value: -sign * largest }; length];
-                assert_residue(
-                    field,
-                    field.subtract_sparse_product([start], &cells, &[[largest]])[0],
-                    exact,
-                );
             }
         }
     }

@@ -78,12 +78,6 @@ impl Lines for Avx2 {
     }
 
     #[inline(always)]
-    fn spread_to_even(self, values: [i32; 8]) -> Self::Line {
-        let [low, high] = cast(values);
-        unsafe { [_mm256_cvtepu32_epi64(low), _mm256_cvtepu32_epi64(high)] }
-    }
-
-    #[inline(always)]
     fn gather_even(self, [low, high]: Self::Line) -> [i32; 8] {
         unsafe {
             let evens = _mm256_shuffle_ps::<0b10_00_10_00>(cast(low), cast(high));

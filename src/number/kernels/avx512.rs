@@ -74,11 +74,6 @@ impl Lines for Avx512 {
     }
 
     #[inline(always)]
-    fn spread_to_even(self, values: [i32; 8]) -> __m512i {
-        unsafe { _mm512_cvtepu32_epi64(cast(values)) }
-    }
-
-    #[inline(always)]
     fn gather_even(self, a: __m512i) -> [i32; 8] {
         unsafe { cast(_mm512_cvtepi64_epi32(a)) }
     }

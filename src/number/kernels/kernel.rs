@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::layout::{Cell, Column, ColumnPair, PANEL};
+use super::layout::{Column, ColumnPair, PANEL};
 #[cfg(target_arch = "x86_64")]
 use super::lines::{self, Lines};
 use super::modulus::Modulus;
@@ -84,10 +84,19 @@ impl Kernel {
         }
     }
 
+    /// Σ column·factor.
+    #[inline(always)]
+    pub(crate) fn combination<'a>(
+        self,
+        terms: impl Iterator<Item = (&'a Column, i32)> + Clone,
+    ) -> [i64; PANEL] {
+        dispatch!(self, combination(terms))
+    }
+
     /// Σ `panel[j]`·`x[j]`, over the shorter of the two.
     #[inline(always)]
     pub(crate) fn dense(self, panel: &[Column], x: &[i32]) -> [i64; PANEL] {
-        dispatch!(self, dense(panel, x))
+        self.combination(panel.iter().zip(x.iter().copied()))
     }
 
     /// Winograd's form of [`Self::dense`], with half the multiplications: over pairs of columns a, b
@@ -96,12 +105,6 @@ impl Kernel {
     #[inline(always)]
     pub(crate) fn paired(self, panel: &[Column], x: &[i32]) -> [i64; PANEL] {
         dispatch!(self, paired(panel.as_chunks().0, x.as_chunks().0))
-    }
-
-    /// Σ value·`x[column]`.
-    #[inline(always)]
-    pub(crate) fn sparse<const K: usize>(self, row: &[Cell], x: &[[i32; K]]) -> [i64; K] {
-        dispatch!(self, sparse(row, x))
     }
 
     /// The products of a short panel with two vectors, wrapping at 32 bits. Each item of `x` has two

@@ -10,10 +10,3 @@ pub(crate) type ColumnPair = [[i16; 2]; PANEL];
 
 /// Columns or pairs of them, each on one cache line.
 pub(crate) type Aligned<T> = aligned_vec::AVec<T, aligned_vec::ConstAlign<64>>;
-
-/// An entry of a sparse row.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Cell {
-    pub(crate) column: u32,
-    pub(crate) value: i32,
-}

@@ -4,7 +4,7 @@
 
 use bytemuck::{Pod, Zeroable, cast};
 
-use super::{Cell, Column, ColumnPair, Modulus, PANEL, portable};
+use super::{Column, ColumnPair, Modulus, PANEL};
 
 /// Operations on a line of 512 bits, which may be several registers. A value of this type is proof
 /// that the processor has the instructions.
@@ -27,7 +27,6 @@ pub(crate) trait Lines: Copy {
     fn odd_to_even(self, a: Self::Line) -> Self::Line;
     /// Takes 64-bit lanes from each in turn.
     fn interleave(self, even: Self::Line, odd: Self::Line) -> [Self::Line; 2];
-    fn spread_to_even(self, values: [i32; 8]) -> Self::Line;
     fn gather_even(self, a: Self::Line) -> [i32; 8];
 }
 
@@ -44,10 +43,13 @@ fn add_products<L: Lines>(on: L, sums: &mut [L::Line; 2], a: [L::Line; 2], b: L:
 }
 
 #[inline(always)]
-pub(crate) fn dense<L: Lines>(on: L, panel: &[Column], x: &[i32]) -> [i64; PANEL] {
+pub(crate) fn combination<'a, L: Lines>(
+    on: L,
+    terms: impl Iterator<Item = (&'a Column, i32)>,
+) -> [i64; PANEL] {
     let mut sums = [L::Line::zeroed(); 2];
-    for (&column, &x) in panel.iter().zip(x) {
-        add_products(on, &mut sums, [all::<L>(x); 2], cast(column));
+    for (&column, factor) in terms {
+        add_products(on, &mut sums, [all::<L>(factor); 2], cast(column));
     }
     cast(on.interleave(sums[0], sums[1]))
 }
@@ -68,20 +70,6 @@ pub(crate) fn paired<L: Lines>(on: L, panel: &[[Column; 2]], x: &[[i32; 2]]) -> 
 }
 
 #[inline(always)]
-pub(crate) fn sparse<L: Lines, const K: usize>(on: L, row: &[Cell], x: &[[i32; K]]) -> [i64; K] {
-    const { assert!(K <= 8) };
-    if K <= 2 {
-        return portable::sparse(row, x);
-    }
-    let mut sums = L::Line::zeroed();
-    for cell in row {
-        let x = on.spread_to_even(resized(x[cell.column as usize]));
-        sums = on.add_64(sums, on.multiply_even(all::<L>(cell.value), x));
-    }
-    resized::<_, 8, K>(cast(sums))
-}
-
-#[inline(always)]
 pub(crate) fn short<L: Lines>(
     on: L,
     panel: &[ColumnPair],
@@ -97,9 +85,7 @@ pub(crate) fn short<L: Lines>(
 
 #[inline(always)]
 pub(crate) fn reduce<L: Lines, const K: usize>(on: L, by: Modulus, sums: [i64; K]) -> [i32; K] {
-    if K <= 4 {
-        return portable::reduce(by, sums);
-    }
+    const { assert!(K.is_multiple_of(8)) };
     let mut residues = [0; K];
     for (residues, &sums) in residues.as_chunks_mut().0.iter_mut().zip(sums.as_chunks::<8>().0) {
         *residues = reduce_line(on, by, cast(sums));
@@ -126,12 +112,4 @@ fn reduce_line<L: Lines>(on: L, by: Modulus, sums: L::Line) -> [i32; 8] {
         rest = on.least_unsigned_32(rest, on.add_32(rest, less_prime));
     }
     on.gather_even(on.add_32(rest, all::<L>(-half)))
-}
-
-/// Cut short, or padded with zeros.
-#[inline(always)]
-fn resized<T: Pod, const FROM: usize, const TO: usize>(values: [T; FROM]) -> [T; TO] {
-    let mut resized = [T::zeroed(); TO];
-    resized[..FROM.min(TO)].copy_from_slice(&values[..FROM.min(TO)]);
-    resized
 }

@@ -1,8 +1,8 @@
 //! The inner loops: sums of products of 32-bit integers, wrapping at 64 bits.
 //!
-//! Every kernel works on lanes, so none adds across a vector. A dense matrix is stored in panels of
-//! [`PANEL`] rows, with a row in each lane; a sparse one has a right-hand side in each lane. The
-//! instructions are chosen at run time, and `ABSORB_KERNEL=avx2` or `portable` forces a lesser set.
+//! Every kernel works on lanes, so none adds across a vector. A matrix is stored in panels of
+//! [`PANEL`] rows, with a row in each lane. The instructions are chosen at run time, and
+//! `ABSORB_KERNEL=avx2` or `portable` forces a lesser set.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -22,6 +22,6 @@ mod prefetch;
 mod tests;
 
 pub(crate) use kernel::Kernel;
-pub(crate) use layout::{Aligned, Cell, Column, ColumnPair, PANEL};
+pub(crate) use layout::{Aligned, Column, ColumnPair, PANEL};
 pub(crate) use modulus::Modulus;
 pub(crate) use prefetch::prefetch;

@@ -1,24 +1,20 @@
 //! The kernels in plain Rust. They define what the others return.
 
-use super::{Cell, Column, ColumnPair, Modulus, PANEL};
+use super::{Column, ColumnPair, Modulus, PANEL};
 
 #[inline(always)]
-fn sum<'a, const K: usize>(terms: impl Iterator<Item = (i32, &'a [i32; K])>) -> [i64; K] {
-    let mut sums = [0_i64; K];
-    for (value, lanes) in terms {
-        for (sum, &lane) in sums.iter_mut().zip(lanes) {
-            *sum = sum.wrapping_add(i64::from(value) * i64::from(lane));
+pub(crate) fn combination<'a>(
+    terms: impl Iterator<Item = (&'a Column, i32)> + Clone,
+) -> [i64; PANEL] {
+    // Half a panel's sums fit the registers.
+    let mut halves = [[0_i64; PANEL / 2]; 2];
+    for (half, sums) in halves.iter_mut().enumerate() {
+        for (column, factor) in terms.clone() {
+            for (sum, &entry) in sums.iter_mut().zip(&column[half * PANEL / 2..]) {
+                *sum = sum.wrapping_add(i64::from(factor) * i64::from(entry));
+            }
         }
     }
-    sums
-}
-
-#[inline(always)]
-pub(crate) fn dense(panel: &[Column], x: &[i32]) -> [i64; PANEL] {
-    // Half a panel's sums fit the registers.
-    let halves: [[i64; PANEL / 2]; 2] = [0, 1].map(|half| {
-        sum(x.iter().copied().zip(panel.iter().map(|column| &column.as_chunks().0[half])))
-    });
     bytemuck::cast(halves)
 }
 
@@ -37,11 +33,6 @@ pub(crate) fn paired(panel: &[[Column; 2]], x: &[[i32; 2]]) -> [i64; PANEL] {
         excess = excess.wrapping_add(u64::from(x) * u64::from(y));
     }
     sums.map(|sum| sum.wrapping_sub(excess).cast_signed())
-}
-
-#[inline(always)]
-pub(crate) fn sparse<const K: usize>(row: &[Cell], x: &[[i32; K]]) -> [i64; K] {
-    sum(row.iter().map(|cell| (cell.value, &x[cell.column as usize])))
 }
 
 #[inline(always)]

@@ -11,13 +11,6 @@ fn word() -> impl Strategy<Value = i32> {
     prop_oneof![any::<i32>(), Just(i32::MIN), Just(i32::MAX), -3..3]
 }
 
-fn check_sparse<const K: usize>(kernel: Kernel, row: &[i32], words: &[i32]) {
-    let x = words.as_chunks::<K>().0;
-    let cell = |(j, &value): (usize, &i32)| Cell { column: (j * 7 % x.len()) as u32, value };
-    let cells: Vec<_> = row.iter().enumerate().map(cell).collect();
-    assert_eq!(kernel.sparse(&cells, x), Kernel::Portable.sparse(&cells, x), "{kernel:?}");
-}
-
 fn check_paired(kernel: Kernel, panel: &[Column], x: &[i32]) {
     let panel: Vec<_> = panel.iter().map(|column| column.map(|word| word >> 3)).collect();
     let x: Vec<_> = x[x.len() % 2..].iter().map(|word| word >> 3).collect();
@@ -37,10 +30,6 @@ proptest! {
         let panel = words.as_chunks().0;
         let (pairs, halves) = (bytemuck::cast_slice(panel), bytemuck::cast_slice(x.as_chunks::<2>().0));
         for (_, kernel) in Kernel::available() {
-            check_sparse::<1>(kernel, &x, &words);
-            check_sparse::<2>(kernel, &x, &words);
-            check_sparse::<4>(kernel, &x, &words);
-            check_sparse::<8>(kernel, &x, &words);
             check_paired(kernel, panel, &x);
             prop_assert_eq!(kernel.dense(panel, &x), Kernel::Portable.dense(panel, &x));
             prop_assert_eq!(kernel.short(pairs, halves), Kernel::Portable.short(pairs, halves));

@@ -7,7 +7,7 @@
 use std::iter::Sum;
 use std::ops::{Add, Mul};
 
-use dashu_int::{IBig, Sign, UBig};
+use dashu_int::{IBig, Sign, UBig, Word};
 
 use crate::solve::block::{Block, Outputs, Terms};
 use crate::{Error, Result};
@@ -36,11 +36,14 @@ impl Residue {
     }
 
     pub(super) fn of_integer(value: &IBig) -> Self {
-        let (sign, words) = value.as_sign_words();
-        let append = |high: Self, &word: &dashu_int::Word| {
-            Self::of_unsigned(u128::from(high.0) << dashu_int::Word::BITS | u128::from(word))
+        // A word's place is 2^SHIFT modulo q, so Horner's rule takes many words before it must reduce.
+        const SHIFT: u32 = Word::BITS % 61;
+        let append = |high: Self, words: &[Word]| {
+            let append_word = |high: u128, &word: &Word| (high << SHIFT) + u128::from(word);
+            Self::of_unsigned(words.iter().rfold(high.0.into(), append_word))
         };
-        words.iter().rfold(Self(0), append).with_sign(sign == Sign::Negative)
+        let (sign, words) = value.as_sign_words();
+        words.rchunks((64 / SHIFT) as usize).fold(Self(0), append).with_sign(sign == Sign::Negative)
     }
 
     pub(super) fn of_natural(value: &UBig) -> Self {
@@ -89,12 +92,12 @@ impl Shadow {
         Self { base: Residue::of_wide(base.into()), place: Residue::ONE, sums: vec![0; length] }
     }
 
-    /// Appends a digit to every entry: the sum of its lanes, each times a factor.
-    pub(super) fn push<const K: usize>(&mut self, digits: &[[i32; K]], factors: &[Residue; K]) {
-        let factors = factors.map(|factor| (factor * self.place).0 as i64);
-        for (sum, lanes) in self.sums.iter_mut().zip(digits) {
-            for (&digit, &factor) in lanes.iter().zip(&factors) {
-                *sum += i128::from(digit) * i128::from(factor);
+    /// Appends a digit to every entry: the sum of its lanes, each times a factor. The lanes stand end to end.
+    pub(super) fn push(&mut self, digits: &[i32], factors: &[Residue]) {
+        for (lane, &factor) in digits.chunks(digits.len() / factors.len()).zip(factors) {
+            let factor = i128::from((factor * self.place).0 as i64);
+            for (sum, &digit) in self.sums.iter_mut().zip(lane) {
+                *sum += i128::from(digit) * factor;
             }
         }
         self.place = self.place * self.base;

@@ -15,6 +15,9 @@ use crate::{Result, parallel};
 /// Below this many rows, ordering costs more than the fill that it saves.
 const WORTH_ORDERING: usize = 48;
 
+/// Up to this many entries of the envelope for each row, no other order was measured to be faster.
+const NARROW_BAND: usize = 48;
+
 /// The search gives each thread its own prime, and so its own factors. More would save little of
 /// the total, as factoring is not shared.
 const MAX_PRIMES: usize = 4;
@@ -40,8 +43,7 @@ impl Factorization {
         let permutation = if n < WORTH_ORDERING || is_dense(n, n, entries) {
             Permutation::identity(n)
         } else {
-            effort.spend(ORDERING_WORK * entries)?;
-            Permutation::fill_reducing(&block.pattern())
+            fill_reducing(block, entries, effort)?
         };
         limits::check_factors(n, permutation.fill)?;
         // Factors of this size take the most work when they are one dense square.
@@ -51,6 +53,16 @@ impl Factorization {
         let images = images(block, entries, &permutation, primes, &effort.reporter)?;
         Ok(Self { positions: permutation.positions, images, minor_bits })
     }
+}
+
+/// A narrow band keeps its own order, in which the rows of a panel share most of their columns.
+fn fill_reducing(block: &Block, entries: usize, effort: &Effort) -> Result<Permutation> {
+    let (n, fill) = (block.len(), block.envelope());
+    if fill <= NARROW_BAND * n {
+        return Ok(Permutation { fill, ..Permutation::identity(n) });
+    }
+    effort.spend(ORDERING_WORK * entries)?;
+    Ok(Permutation::fill_reducing(&block.pattern()))
 }
 
 /// The images under so many different primes.

@@ -6,6 +6,7 @@ use super::radix::Radix;
 use super::sliced::{Sliced, SlicedBuilder};
 use crate::graph::ordering::Permutation;
 use crate::monitor::Reporter;
+use crate::number::kernels::{Column, PANEL};
 use crate::solve::block::{Block, Terms};
 use crate::solve::field::Field;
 use crate::{Error, Result};
@@ -14,7 +15,8 @@ pub(super) struct Image {
     pub(super) field: Field,
     pub(super) radix: Radix,
     /// The lowest digits of A's diagonal. They are kept apart since they would spoil a short head.
-    pub(super) diagonal: Vec<i32>,
+    /// Ones pad the last panel.
+    pub(super) diagonal: Vec<Column>,
     /// The rest of A.
     pub(super) matrix: Sliced,
     pub(super) factors: Factors,
@@ -41,10 +43,10 @@ impl Image {
                     None => matrix.set(row, column, &-weights.get(entry)),
                 }
             });
-            let mut diagonal = vec![0; n];
+            let mut diagonal = vec![[1; PANEL]; n.div_ceil(PANEL)];
             for (row, &position) in positions.iter().enumerate() {
                 let position = position as usize;
-                diagonal[position] =
+                diagonal.as_flattened_mut()[position] =
                     matrix.set_tail(position, position, &block.diagonal(row).into());
             }
             let matrix = matrix.finish();
@@ -70,16 +72,19 @@ impl Image {
         sums.finish()
     }
 
-    /// [`Self::step_cost`] in the units of an [`Effort`](crate::solve::effort::Effort). A dense
-    /// product takes about an eighth of the time of a sparse one.
+    /// The number of unknowns, with the padding.
+    pub(super) fn width(&self) -> usize {
+        PANEL * self.diagonal.len()
+    }
+
+    /// [`Self::step_cost`] in the units of an [`Effort`](crate::solve::effort::Effort). A vector
+    /// takes about eight products in the time of one.
     pub(super) fn step_work(&self) -> usize {
-        let (sparse, dense) = self.factors.size();
-        sparse + (dense + self.matrix.size()) / 8 + 24 * self.diagonal.len()
+        self.step_cost() / 8 + 8 * self.width()
     }
 
     /// About how many products one digit of one lane takes.
     pub(super) fn step_cost(&self) -> usize {
-        let (sparse, dense) = self.factors.size();
-        sparse + dense + self.matrix.size() + 16 * self.diagonal.len()
+        self.factors.size() + self.matrix.size() + 16 * self.width()
     }
 }

@@ -9,64 +9,38 @@
 
 use dashu_int::IBig;
 
+use super::feed::Feed;
 use super::image::Image;
+use super::panels::filled;
 use super::sliced::Sliced;
-use crate::graph::groups::Groups;
+use crate::number::kernels::{Aligned, Column, Kernel, PANEL};
 use crate::solve::block::Terms;
-use crate::solve::field::{Field, PRODUCTS_PER_SUM};
+use crate::solve::field::{Field, widened};
 
-/// The digits of scale·b, multiplied out as they are needed.
-struct Feed {
-    /// The row and the lane of each entry of b.
-    places: Vec<(u32, u32)>,
-    digits: Groups<i32>,
-    scale_reversed: Vec<i32>,
-    length: usize,
-}
-
-impl Feed {
-    /// Adds the coefficient of p^`step`, with no carry done.
-    #[inline(always)]
-    fn add_digit<const K: usize>(&self, step: usize, totals: &mut [[i128; K]]) {
-        let scale = &self.scale_reversed;
-        // Digit s of b meets digit t − s of the scale.
-        let (skipped, scale) = match (step + 1).checked_sub(scale.len()) {
-            Some(skipped) => (skipped, &scale[..]),
-            None => (0, &scale[scale.len() - step - 1..]),
-        };
-        for (&(row, lane), digits) in self.places.iter().zip(self.digits.iter()) {
-            let digits = digits.get(skipped..).unwrap_or_default();
-            for (digits, scale) in
-                digits.chunks(PRODUCTS_PER_SUM).zip(scale.chunks(PRODUCTS_PER_SUM))
-            {
-                let products = digits.iter().zip(scale).map(|(&a, &b)| i64::from(a) * i64::from(b));
-                totals[row as usize][lane as usize] += i128::from(products.sum::<i64>());
-            }
-        }
-    }
-}
-
-/// Lifts `K` right-hand sides at once.
-pub(super) struct Lifter<'a, const K: usize> {
+/// Lifts a few right-hand sides, or *lanes*, in one pass over the factors. Each vector here holds one
+/// lane after another.
+pub(super) struct Lifter<'a> {
     image: &'a Image,
-    sums: Sliced,
     feed: Feed,
     steps: usize,
-    residual: Vec<[i64; K]>,
-    /// What the feed and the tail bring in this step. It is zero between steps.
-    incoming: Vec<[i128; K]>,
-    /// Congruent to the residual while that has wrapped.
-    congruent: Vec<[i64; K]>,
-    history: Vec<[i32; K]>,
-    sums_history: Vec<[i32; K]>,
-    sums_carry: Vec<[i128; K]>,
+    residual: Vec<[i64; PANEL]>,
+    x: Aligned<Column>,
+    history: Vec<i32>,
+    sums: Sums,
     scratch: Vec<i32>,
-    /// The newest digits of x, by position, and of the sums.
-    pub(super) x: Vec<[i32; K]>,
-    pub(super) sum_digits: Vec<[i32; K]>,
 }
 
-impl<'a, const K: usize> Lifter<'a, K> {
+/// The sums of unknowns, whose digits follow from those of the unknowns.
+struct Sums {
+    matrix: Sliced,
+    /// In each lane.
+    count: usize,
+    history: Vec<i32>,
+    carries: Vec<i128>,
+    digits: Vec<i32>,
+}
+
+impl<'a> Lifter<'a> {
     pub(super) fn new(
         image: &'a Image,
         positions: &[u32],
@@ -74,82 +48,66 @@ impl<'a, const K: usize> Lifter<'a, K> {
         scale: &IBig,
         sums: &[Terms],
     ) -> Self {
-        let (mut places, mut digits, mut scratch) = (Vec::new(), Groups::default(), Vec::new());
-        for (lane, column) in columns.iter().enumerate() {
-            for (row, value) in column {
-                image.radix.digits(value, &mut scratch);
-                places.push((positions[*row as usize], lane as u32));
-                digits.push(scratch.iter().copied());
-            }
-        }
-        image.radix.digits(scale, &mut scratch);
-        let length = digits.iter().map(<[_]>::len).max().unwrap_or(0) + scratch.len() - 1;
-        let scale_reversed = scratch.iter().rev().copied().collect();
-        let (n, count, sums) = (positions.len(), sums.len(), image.sums(sums, positions));
+        let (lanes, count, matrix) = (columns.len(), sums.len(), image.sums(sums, positions));
         Self {
             image,
-            feed: Feed { places, digits, scale_reversed, length },
+            feed: Feed::new(image, positions, columns, scale),
             steps: 0,
-            residual: vec![[0; K]; n],
-            incoming: vec![[0; K]; n],
-            congruent: vec![[0; K]; n],
-            history: image.matrix.empty_history(),
-            sums_history: sums.empty_history(),
-            sums_carry: vec![[0; K]; count],
-            sums,
+            residual: vec![[0; PANEL]; lanes * image.diagonal.len()],
+            x: filled([0; PANEL], lanes * image.diagonal.len()),
+            history: vec![0; lanes * image.matrix.history_width()],
+            sums: Sums {
+                history: vec![0; lanes * matrix.history_width()],
+                matrix,
+                count,
+                carries: vec![0; lanes * count],
+                digits: vec![0; lanes * count],
+            },
             scratch: Vec::new(),
-            x: vec![[0; K]; n],
-            sum_digits: vec![[0; K]; count],
         }
+    }
+
+    /// The newest digits of the unknowns, by position. Each lane has the image's width.
+    pub(super) fn digits(&self) -> &[i32] {
+        self.x.as_flattened()
+    }
+
+    /// The newest digits of one lane's sums.
+    pub(super) fn sum_digits(&self, lane: usize) -> &[i32] {
+        &self.sums.digits[lane * self.sums.count..][..self.sums.count]
     }
 
     /// Whether all further digits are zero, which proves the digits so far.
     pub(super) fn is_finished(&self) -> bool {
         self.steps >= self.feed.length
-            && self.residual.iter().all(|lanes| *lanes == [0; K])
-            && self.history.iter().chain(&self.sums_history).all(|lanes| *lanes == [0; K])
-            && self.sums_carry.iter().all(|lanes| *lanes == [0; K])
+            && self.residual.as_flattened().iter().all(|&rest| rest == 0)
+            && self.history.iter().chain(&self.sums.history).all(|&digit| digit == 0)
+            && self.sums.carries.iter().all(|&carry| carry == 0)
     }
 
     /// Gives `take` the places of what the digits so far leave over, lowest first: those of r, by
     /// position, and those of the part of each sum that has not been given as digits.
     pub(super) fn drain(mut self, mut take: impl FnMut(&[i128], &[i128])) {
         let Image { field, matrix, .. } = self.image;
-        let (rows, sums) = (&mut self.incoming, &mut self.sums_carry);
-        for (row, &residual) in rows.as_flattened_mut().iter_mut().zip(self.residual.as_flattened())
-        {
-            *row = residual.into();
-        }
-        self.x.fill([0; K]);
-        let places =
-            self.feed.length.saturating_sub(self.steps).max(matrix.depth()).max(self.sums.depth());
-        for step in self.steps..=self.steps + places {
-            if let Some(tail) = &matrix.tail {
-                tail.multiply(
-                    field.kernel,
-                    &self.history,
-                    &mut self.scratch,
-                    rows,
-                    |total, sum| *total -= i128::from(sum),
-                );
-            }
-            if let Some(tail) = &self.sums.tail {
-                tail.multiply(
-                    field.kernel,
-                    &self.sums_history,
-                    &mut self.scratch,
-                    sums,
-                    |total, sum| *total += i128::from(sum),
-                );
-            }
-            if step < self.feed.length {
-                self.feed.add_digit(step, rows);
-            }
-            take(rows.as_flattened(), sums.as_flattened());
-            rows.fill([0; K]);
-            sums.fill([0; K]);
-            matrix.remember(&mut self.history, &self.x);
-            self.sums.remember(&mut self.sums_history, &self.x);
+        let mut rows: Vec<_> = self.residual.iter().map(|panel| panel.map(i128::from)).collect();
+        self.x.fill([0; PANEL]);
+        let unfed = self.feed.length.saturating_sub(self.steps);
+        for _ in 0..=unfed.max(matrix.depth()).max(self.sums.matrix.depth()) {
+            field.kernel.run(
+                #[inline(always)]
+                |kernel| {
+                    self.for_each_incoming(kernel, |_, _, panel, part| {
+                        add_wide(&mut rows[panel], part)
+                    });
+                    let zeros = (self.x.as_flattened(), self.image.width());
+                    self.sums.add_products(kernel, zeros, &mut self.scratch);
+                    matrix.remember(&mut self.history, zeros);
+                },
+            );
+            take(rows.as_flattened(), &self.sums.carries);
+            rows.fill([0; PANEL]);
+            self.sums.carries.fill(0);
+            self.steps += 1;
         }
     }
 
@@ -160,85 +118,123 @@ impl<'a, const K: usize> Lifter<'a, K> {
             |field| {
                 self.solve_residual(field);
                 self.update_residual(field);
-                self.update_sums(field);
+                let x = (self.x.as_flattened(), self.image.width());
+                self.image.matrix.remember(&mut self.history, x);
+                self.sums.add_products(field.kernel, x, &mut self.scratch);
+                self.sums.take_digits(field);
             },
         );
         self.steps += 1;
     }
 
+    /// Gives `take` what the tail and the feed add to the residual in this step. It also gets that panel of
+    /// the residual and of x, and its number.
     #[inline(always)]
-    fn solve_residual(&mut self, field: Field) {
-        let Image { matrix, factors, .. } = self.image;
-        let has_incoming = matrix.tail.is_some() || self.steps < self.feed.length;
-        if has_incoming {
-            self.take_incoming(field);
+    fn for_each_incoming(
+        &mut self,
+        kernel: Kernel,
+        mut take: impl FnMut(&mut [i64; PANEL], &mut Column, usize, [i64; PANEL]),
+    ) {
+        let Self { image: Image { matrix, diagonal, .. }, residual, x, .. } = self;
+        if let Some(tail) = &matrix.tail {
+            tail.multiply(
+                kernel,
+                (&self.history, matrix.history_width()),
+                &mut self.scratch,
+                #[inline(always)]
+                |lane, panel, mut part| {
+                    let panel = lane * diagonal.len() + panel;
+                    part.iter_mut().for_each(|sum| *sum = -*sum);
+                    take(&mut residual[panel], &mut x[panel], panel, part);
+                },
+            );
         }
-        let b = if has_incoming { &self.congruent } else { &self.residual };
-        factors.solve(field, b, &mut self.x, &mut self.scratch);
+        self.feed.coefficients(
+            kernel,
+            self.steps,
+            #[inline(always)]
+            |panel, part| take(&mut residual[panel], &mut x[panel], panel, part),
+        );
     }
 
-    /// Adds this step's part of the tail and of the feed to the residual, and sets `congruent`.
+    /// What comes in may make the residual wrap, so its residues are kept up to date beside it.
     #[inline(always)]
-    fn take_incoming(&mut self, field: Field) {
-        let tail = &self.image.matrix.tail;
-        if let Some(tail) = tail {
-            let (history, scratch) = (&self.history, &mut self.scratch);
-            tail.multiply(field.kernel, history, scratch, &mut self.incoming, |total, sum| {
-                *total -= i128::from(sum)
-            });
+    fn solve_residual(&mut self, field: Field) {
+        for (x, &residual) in self.x.iter_mut().zip(&self.residual) {
+            *x = field.reduce_all(residual);
         }
-        if self.steps < self.feed.length {
-            self.feed.add_digit(self.steps, &mut self.incoming);
-        }
-        self.congruent.copy_from_slice(&self.residual);
-        let (residual, congruent) = (&mut self.residual, &mut self.congruent);
-        let mut take_in = |row: usize, lane: usize| {
-            let value = std::mem::take(&mut self.incoming[row][lane]);
-            residual[row][lane] = residual[row][lane].wrapping_add(value as i64);
-            congruent[row][lane] += i64::from(field.reduce_wide(value));
-        };
-        if tail.is_some() {
-            (0..self.x.len()).for_each(|row| (0..K).for_each(|lane| take_in(row, lane)));
-        } else {
-            self.feed.places.iter().for_each(|&(row, lane)| take_in(row as usize, lane as usize));
-        }
+        self.for_each_incoming(
+            field.kernel,
+            #[inline(always)]
+            |residual, x, _, part| {
+                let mut congruent = widened(*x);
+                for row in 0..PANEL {
+                    residual[row] = residual[row].wrapping_add(part[row]);
+                    congruent[row] += part[row];
+                }
+                *x = field.reduce_all(congruent);
+            },
+        );
+        self.image.factors.solve(field, &mut self.x);
     }
 
     #[inline(always)]
     fn update_residual(&mut self, field: Field) {
         let Image { diagonal, matrix, .. } = self.image;
-        let residual = &mut self.residual[..];
-        matrix.head.multiply(field.kernel, &self.x, &mut self.scratch, residual, |total, sum| {
-            *total = total.wrapping_sub(sum);
-        });
-        for ((residuals, x), &diagonal) in residual.iter_mut().zip(&self.x).zip(diagonal) {
-            for (residual, &x) in residuals.iter_mut().zip(x) {
-                *residual =
-                    field.divide_exactly(residual.wrapping_sub(i64::from(diagonal) * i64::from(x)));
+        let (x, width, residual) = (self.x.as_flattened(), self.image.width(), &mut self.residual);
+        matrix.head.multiply(
+            field.kernel,
+            (x, width),
+            &mut self.scratch,
+            #[inline(always)]
+            |lane, panel, part| {
+                for (rest, sum) in residual[lane * diagonal.len() + panel].iter_mut().zip(part) {
+                    *rest = rest.wrapping_sub(sum);
+                }
+            },
+        );
+        for (residual, x) in residual.as_flattened_mut().chunks_mut(width).zip(x.chunks(width)) {
+            for ((rest, &x), &pivot) in residual.iter_mut().zip(x).zip(diagonal.as_flattened()) {
+                *rest = field.divide_exactly(rest.wrapping_sub(i64::from(pivot) * i64::from(x)));
             }
         }
-        matrix.remember(&mut self.history, &self.x);
+    }
+}
+
+impl Sums {
+    /// Adds the newest digits `x` times the head, and the history times the tail, to the carries.
+    #[inline(always)]
+    fn add_products(&mut self, kernel: Kernel, x: (&[i32], usize), scratch: &mut Vec<i32>) {
+        if self.count == 0 {
+            return;
+        }
+        let history = (&self.history[..], self.matrix.history_width());
+        for (part, x) in [(Some(&*self.matrix.head), x), (self.matrix.tail.as_ref(), history)] {
+            let Some(part) = part else { continue };
+            part.multiply(
+                kernel,
+                x,
+                scratch,
+                #[inline(always)]
+                |lane, panel, part| {
+                    let carries = &mut self.carries[lane * self.count..][..self.count];
+                    add_wide(&mut carries[panel * PANEL..], part);
+                },
+            );
+        }
+        self.matrix.remember(&mut self.history, x);
     }
 
     #[inline(always)]
-    fn update_sums(&mut self, field: Field) {
-        let parts =
-            [(Some(&*self.sums.head), &self.x), (self.sums.tail.as_ref(), &self.sums_history)];
-        for (part, x) in parts {
-            let Some(part) = part else { continue };
-            part.multiply(
-                field.kernel,
-                x,
-                &mut self.scratch,
-                &mut self.sums_carry,
-                |total, sum| *total += i128::from(sum),
-            );
-        }
-        self.sums.remember(&mut self.sums_history, &self.x);
-        let carries = self.sums_carry.as_flattened_mut();
-        for (carry, digit) in carries.iter_mut().zip(self.sum_digits.as_flattened_mut()) {
+    fn take_digits(&mut self, field: Field) {
+        for (carry, digit) in self.carries.iter_mut().zip(&mut self.digits) {
             *digit = field.reduce_wide(*carry);
             *carry = field.divide_exactly((*carry - i128::from(*digit)) as i64).into();
         }
     }
+}
+
+#[inline(always)]
+fn add_wide(totals: &mut [i128], part: [i64; PANEL]) {
+    totals.iter_mut().zip(part).for_each(|(total, sum)| *total += i128::from(sum));
 }

@@ -17,6 +17,7 @@ mod dense_lu;
 mod factor;
 mod factorization;
 mod failure;
+mod feed;
 mod image;
 mod lifting;
 mod numerators;
@@ -28,6 +29,8 @@ mod residue_matrix;
 mod search;
 mod sliced;
 mod solve;
+mod sparse_lu;
+mod sparse_panels;
 #[cfg(test)]
 mod tests;
 

@@ -18,6 +18,12 @@ use crate::solve::field::Field;
 use crate::solve::limits;
 use crate::{Error, Result, parallel};
 
+/// The most columns that are lifted side by side, to share each trip to memory for the factors.
+const MAX_LANES: usize = 8;
+
+/// How many outputs are put together at a time. Their digits of one step fill a cache line.
+const JOINED_AT_ONCE: usize = 16;
+
 /// Why a pass ended without an answer.
 enum Setback {
     /// The denominator seems to lack this factor.
@@ -38,8 +44,9 @@ struct Pass<'a> {
 /// What lifting some columns side by side gave.
 struct Lifted {
     numerators: Vec<Vec<IBig>>,
-    /// The sum of their solutions, each times its mixing factor.
+    /// The sum of their solutions, each times its mixing factor, and the same sum of the numerators.
     shadow: Shadow,
+    mixed: Vec<Residue>,
 }
 
 /// The solution over a multiple of `denominator`, which may be any guess at all.
@@ -86,67 +93,35 @@ impl Pass<'_> {
     fn run(&self) -> Result<Vec<Vec<IBig>>, Setback> {
         let (effort, columns) = (self.problem.effort, &self.problem.request.columns);
         let work = self.image().step_cost().saturating_mul(self.total_digits());
-        let lanes = self.lanes(effort.parts_for(work));
-        effort
-            .spend(self.image().step_work().saturating_mul(self.total_digits()) / lanes.isqrt())?;
+        let lanes = columns.len().div_ceil(effort.parts_for(work)).min(MAX_LANES);
+        effort.spend(self.image().step_work().saturating_mul(self.total_digits()))?;
         let factors: Vec<_> = Residue::mixing_factors().take(columns.len()).collect();
         let groups = columns.chunks(lanes).zip(factors.chunks(lanes)).collect();
         // Every group runs to its end, so that the first setback does not depend on the threads' pace.
         let attempts = parallel::try_map(groups, work, |(columns, factors)| {
-            Ok::<_, Setback>(match lanes {
-                1 => self.lift::<1>(columns, factors),
-                2 => self.lift::<2>(columns, factors),
-                4 => self.lift::<4>(columns, factors),
-                _ => self.lift::<8>(columns, factors),
-            })
+            Ok::<_, Setback>(self.lift(columns, factors))
         })?;
-        let (mut numerators, mut z) =
-            (Vec::new(), vec![Residue::default(); self.problem.block.len()]);
-        for attempt in attempts {
-            let lifted = attempt?;
-            numerators.extend(lifted.numerators);
-            for (z, &position) in z.iter_mut().zip(&self.problem.factors.positions) {
-                *z = *z + lifted.shadow.get(position as usize);
-            }
-        }
-        self.check(&z, &factors, &numerators)?;
-        Ok(numerators)
+        let groups = attempts.into_iter().collect::<Result<Vec<_>, _>>()?;
+        self.check(&groups, &factors)?;
+        Ok(groups.into_iter().flat_map(|group| group.numerators).collect())
     }
 
     /// Checks the combination z of all the solutions against the same combination of the right-hand
     /// sides, and of the numerators.
-    fn check(&self, z: &[Residue], factors: &[Residue], numerators: &[Vec<IBig>]) -> Result<()> {
+    fn check(&self, groups: &[Lifted], factors: &[Residue]) -> Result<()> {
         let Problem { block, request, .. } = self.problem;
+        let unknown =
+            |&position: &u32| groups.iter().map(|group| group.shadow.get(position as usize)).sum();
+        let z: Vec<Residue> = self.problem.factors.positions.iter().map(unknown).collect();
         let (mut b, scale) =
             (vec![Residue::default(); z.len()], Residue::of_integer(&self.denominator));
         for (column, &factor) in request.columns.iter().zip(factors) {
             check::add_column(&mut b, column, factor * scale);
         }
-        check::check_equations(block, z, |_| Residue::default(), &b)?;
-        let combine = |output: usize| {
-            let terms = numerators.iter().zip(factors);
-            Ok::<_, Error>(
-                terms
-                    .map(|(column, &factor)| factor * Residue::of_integer(&column[output]))
-                    .sum::<Residue>(),
-            )
-        };
-        let outputs = request.outputs.len();
-        let combined =
-            parallel::try_map((0..outputs).collect(), outputs * self.total_digits(), combine)?;
-        check::check_outputs(&request.outputs, z, |output| combined[output])
-    }
-
-    /// How many columns to lift side by side. Lanes speed up sparse rows, and dense ones only by
-    /// sharing the trip to memory, so they must not leave lanes or threads idle there.
-    fn lanes(&self, threads: usize) -> usize {
-        let (sparse, dense) = self.image().factors.size();
-        match self.problem.request.columns.len().div_ceil(threads) {
-            0 | 1 => 1,
-            2 if dense > 4 * sparse => 2,
-            ..=4 => 4,
-            _ => 8,
-        }
+        check::check_equations(block, &z, |_| Residue::default(), &b)?;
+        check::check_outputs(&request.outputs, &z, |output| {
+            groups.iter().map(|group| group.mixed[output]).sum()
+        })
     }
 
     /// A number of digits by which lifting must have ended, or have shown a lacking factor.
@@ -161,62 +136,65 @@ impl Pass<'_> {
         self.expected + 8 * Field::digits_for(bits + MARGIN_BITS)
     }
 
-    fn lift<const K: usize>(
-        &self,
-        columns: &[Terms],
-        factors: &[Residue],
-    ) -> Result<Lifted, Setback> {
+    fn lift(&self, columns: &[Terms], factors: &[Residue]) -> Result<Lifted, Setback> {
         let (image, outputs) = (self.image(), &self.problem.request.outputs);
         let positions = &self.problem.factors.positions;
-        let mut lifter =
-            Lifter::<K>::new(image, positions, columns, &self.denominator, &outputs.sums);
-        let factors = std::array::from_fn(|lane| factors.get(lane).copied().unwrap_or_default());
+        let entries: Vec<_> = outputs.entries.iter().map(|&row| positions[row as usize]).collect();
+        let mut lifter = Lifter::new(image, positions, columns, &self.denominator, &outputs.sums);
         let mut shadow = Shadow::new(positions.len(), image.field.prime);
-        let mut digits: Vec<[i32; K]> = Vec::with_capacity(outputs.len() * (self.expected + 2));
+        // For each lane, its outputs' digits by step.
+        let room = outputs.len() * (self.expected + 2);
+        let mut digits: Vec<_> = columns.iter().map(|_| Vec::with_capacity(room)).collect();
         let mut leftover = Leftover::default();
         for step in 0..self.most_digits(columns) {
             if lifter.is_finished() {
-                return Ok(Lifted { numerators: self.join(&digits, columns.len())?, shadow });
+                return Ok(self.finish(digits, shadow, factors)?);
             }
             let done = self.done.fetch_add(columns.len(), Ordering::Relaxed);
             self.problem.effort.reporter.report(Phase::Proving, done, self.total_digits())?;
             lifter.step();
-            shadow.push(&lifter.x, &factors);
-            let entry = |&row: &u32| lifter.x[positions[row as usize] as usize];
-            digits.extend(outputs.entries.iter().map(entry));
-            digits.extend(&lifter.sum_digits);
+            shadow.push(lifter.digits(), factors);
+            for (lane, x) in lifter.digits().chunks(image.width()).enumerate() {
+                digits[lane].extend(entries.iter().map(|&position| x[position as usize]));
+                digits[lane].extend_from_slice(lifter.sum_digits(lane));
+            }
             if step >= self.expected {
-                leftover.follow(image, lifter.x.as_flattened())?;
+                leftover.follow(image, lifter.digits())?;
             }
         }
         Err(Error::FailedCheck { check: "its digits went on past their bound" }.into())
     }
 
-    /// Each column's numerators, from digits that are listed by step, then by output, then by lane.
-    fn join<const K: usize>(&self, digits: &[[i32; K]], columns: usize) -> Result<Vec<Vec<IBig>>> {
-        // A few outputs at a time, so that each cache line of digits is fetched once.
-        let (outputs, width) = (self.problem.request.outputs.len(), 64 / K);
-        let join_from = |first: usize| {
-            let count = K * width.min(outputs - first);
-            let mut numbers = vec![Vec::with_capacity(digits.len() / outputs); count];
-            for step in digits.chunks(outputs) {
-                for (number, &digit) in numbers.iter_mut().zip(step[first..].as_flattened()) {
-                    number.push(digit);
-                }
+    /// Puts each lane's numerators together, and mixes them while they are in the cache.
+    fn finish(&self, digits: Vec<Vec<i32>>, shadow: Shadow, factors: &[Residue]) -> Result<Lifted> {
+        let mixed = vec![Residue::default(); self.problem.request.outputs.len()];
+        let mut lifted = Lifted { numerators: Vec::new(), shadow, mixed };
+        for (digits, &factor) in digits.into_iter().zip(factors) {
+            let numerators = self.join(&digits)?;
+            for (sum, numerator) in lifted.mixed.iter_mut().zip(&numerators) {
+                *sum = *sum + factor * Residue::of_integer(numerator);
             }
-            Ok::<Vec<_>, Error>(
-                numbers.iter().map(|digits| self.image().radix.integer(digits)).collect(),
-            )
-        };
-        let work = digits.len().saturating_mul(K * self.expected / 8);
-        let joined = parallel::try_map((0..outputs).step_by(width).collect(), work, join_from)?;
-        let mut numerators: Vec<_> = (0..columns).map(|_| Vec::with_capacity(outputs)).collect();
-        for (lane, value) in (0..K).cycle().zip(joined.into_iter().flatten()) {
-            if let Some(column) = numerators.get_mut(lane) {
-                column.push(value);
-            }
+            lifted.numerators.push(numerators);
         }
-        Ok(numerators)
+        Ok(lifted)
+    }
+
+    /// One column's numerators, from digits that are listed by step and then by output.
+    fn join(&self, digits: &[i32]) -> Result<Vec<IBig>> {
+        let outputs = self.problem.request.outputs.len();
+        let steps = digits.len() / outputs;
+        let join_from = |first: usize| {
+            let mut number = Vec::with_capacity(steps);
+            let join = |output: usize| {
+                number.clear();
+                number.extend((0..steps).map(|step| digits[step * outputs + output]));
+                self.image().radix.integer(&number)
+            };
+            Ok::<Vec<_>, Error>((first..outputs.min(first + JOINED_AT_ONCE)).map(join).collect())
+        };
+        let firsts = (0..outputs).step_by(JOINED_AT_ONCE).collect();
+        let joined = parallel::try_map(firsts, digits.len().saturating_mul(steps / 8), join_from)?;
+        Ok(joined.into_iter().flatten().collect())
     }
 }
 

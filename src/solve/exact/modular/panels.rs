@@ -116,7 +116,15 @@ pub(super) struct ShortPanels {
 }
 
 impl ShortPanels {
-    pub(super) fn new(wide: &Panels) -> Option<Self> {
+    pub(super) fn new(kernel: Kernel, wide: &Panels) -> Option<Self> {
+        kernel.run(
+            #[inline(always)]
+            |_| Self::narrowed(wide),
+        )
+    }
+
+    #[inline(always)]
+    fn narrowed(wide: &Panels) -> Option<Self> {
         let mut pairs = Aligned::with_capacity(0, wide.columns.len() / 2);
         for panel in wide.columns.chunks(wide.width) {
             let (mut sums, mut all_bits) = ([0_u64; PANEL], 0);
@@ -129,9 +137,9 @@ impl ShortPanels {
             if all_bits >= 1 << 15 || sums.iter().any(|&sum| sum >= 1 << 17) {
                 return None;
             }
-            let pair =
-                |[a, b]: &[Column; 2]| std::array::from_fn(|row| [a[row] as i16, b[row] as i16]);
-            panel.as_chunks().0.iter().for_each(|columns| pairs.push(pair(columns)));
+            for [a, b] in panel.as_chunks().0 {
+                pairs.push(std::array::from_fn(|row| [a[row] as i16, b[row] as i16]));
+            }
         }
         Some(Self { width: wide.width / 2, pairs })
     }
@@ -147,18 +155,8 @@ impl ShortPanels {
     }
 }
 
-fn filled(column: Column, count: usize) -> Aligned<Column> {
+pub(super) fn filled(column: Column, count: usize) -> Aligned<Column> {
     aligned_vec::avec![[64] | column; count]
-}
-
-/// Writes the lanes of `x` one after another, each padded with zeros to `length`.
-#[inline(always)]
-pub(super) fn separate_lanes<const K: usize>(x: &[[i32; K]], length: usize, lanes: &mut Vec<i32>) {
-    lanes.clear();
-    for lane in 0..K {
-        lanes.extend(x.iter().map(|x| x[lane]));
-        lanes.resize((lane + 1) * length, 0);
-    }
 }
 
 #[cfg(test)]

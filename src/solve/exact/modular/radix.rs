@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use dashu_int::ops::{BitTest, DivRem};
-use dashu_int::{IBig, Sign, UBig};
+use dashu_int::{IBig, Sign, UBig, Word};
 
 use crate::number::convert::words;
 use crate::number::rebase::{LIMB_BITS, LazyRebase, MAX_BITS, MAX_DIGITS, Rebase};
@@ -81,6 +81,10 @@ impl Radix {
     pub(super) fn digits(&self, value: &IBig, digits: &mut Vec<i32>) {
         digits.clear();
         match i128::try_from(value) {
+            Ok(0) => {}
+            Ok(value) if value.unsigned_abs() <= self.field.prime as u128 / 2 => {
+                digits.push(value as i32)
+            }
             Ok(value) if value.unsigned_abs() < 1 << 126 => self.digits_of_two_words(value, digits),
             _ => self.digits_of_many_words(value, digits),
         }
@@ -179,12 +183,15 @@ fn integer_by_table(table: &Rebase, digits: &[i32]) -> IBig {
 
 /// The number with these limbs, of which there is an even count. Two limbs make seven bytes.
 fn from_limbs(limbs: &[u32]) -> UBig {
-    let mut bytes = [0; MAX_LIMBS * LIMB_BITS / 8 + 8];
+    let mut words: [Word; _] = [0; MAX_LIMBS * LIMB_BITS / Word::BITS as usize + 2];
+    let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut words);
     for (start, &[low, high]) in (0..).step_by(7).zip(limbs.as_chunks().0) {
         let pair = u64::from(low) | u64::from(high) << LIMB_BITS;
         bytes[start..start + 8].copy_from_slice(&pair.to_le_bytes());
     }
-    UBig::from_le_bytes(&bytes[..(limbs.len() * LIMB_BITS).div_ceil(64) * 8])
+    let words = &mut words[..(limbs.len() * LIMB_BITS).div_ceil(Word::BITS as usize)];
+    words.iter_mut().for_each(|word| *word = Word::from_le(*word));
+    UBig::from_words(words)
 }
 
 #[cfg(test)]
@@ -202,7 +209,7 @@ mod tests {
             bytes in prop_oneof![0..20_usize, 0..3000_usize]
                 .prop_flat_map(|length| prop::collection::vec(any::<u8>(), length)),
             zeros in prop_oneof![Just(0), 0..400_usize],
-            demand in prop_oneof![Just(0), Just(1_000_000)],
+            demand in prop_oneof![Just(0), Just(10_000_000)],
         ) {
             let field = Field::all().next().unwrap();
             let (radix, prime) = (Radix { tables: Arc::default(), ..Radix::new(field) }, IBig::from(field.prime));

@@ -41,7 +41,7 @@ struct Plan {
 /// The lifting under one prime.
 struct Expansion<'a> {
     image: &'a Image,
-    lifter: Lifter<'a, 1>,
+    lifter: Lifter<'a>,
     /// For each sum, its digits so far.
     digits: Vec<Vec<i32>>,
     /// The unknowns modulo the checking prime, if the bound may be used.
@@ -130,11 +130,11 @@ impl<'a> Expansion<'a> {
 
     fn step(&mut self) {
         self.lifter.step();
-        for (digits, &[digit]) in self.digits.iter_mut().zip(&self.lifter.sum_digits) {
+        for (digits, &digit) in self.digits.iter_mut().zip(self.lifter.sum_digits(0)) {
             digits.push(digit);
         }
         if let Some(shadow) = &mut self.shadow {
-            shadow.push(&self.lifter.x, &[Residue::ONE]);
+            shadow.push(self.lifter.digits(), &[Residue::ONE]);
         }
     }
 

@@ -10,6 +10,7 @@ use dashu_int::IBig;
 
 use super::radix::Radix;
 use super::residue_matrix::{ResidueMatrix, ResidueMatrixBuilder};
+use crate::number::kernels::PANEL;
 use crate::solve::field::Field;
 
 #[derive(Debug)]
@@ -44,7 +45,7 @@ impl<'a> SlicedBuilder<'a> {
         Self { field, radix, shape, head, long, higher_digits, digits }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn set_word(&mut self, row: usize, column: usize, value: i64) {
         if value.abs() <= self.field.prime / 2 {
             self.head.set(row, column, value as i32);
@@ -70,7 +71,7 @@ impl<'a> SlicedBuilder<'a> {
 
     pub(super) fn finish(self) -> Sliced {
         let (height, width) = self.shape;
-        let head = Arc::new(self.head.finish(self.field.kernel, height));
+        let head = Arc::new(self.head.finish(self.field.kernel));
         if self.long.is_empty() {
             return Sliced { head, tail: None, histories: Vec::new(), history_length: 0 };
         }
@@ -90,12 +91,7 @@ impl<'a> SlicedBuilder<'a> {
                 tail.set(row as usize, starts[column as usize] + age, digit);
             }
         }
-        Sliced {
-            head,
-            tail: Some(tail.finish(self.field.kernel, height)),
-            histories,
-            history_length,
-        }
+        Sliced { head, tail: Some(tail.finish(self.field.kernel)), histories, history_length }
     }
 }
 
@@ -112,15 +108,21 @@ impl Sliced {
         starts.zip(ends).map(|(start, end)| end - start).max().unwrap_or(0)
     }
 
-    pub(super) fn empty_history<const K: usize>(&self) -> Vec<[i32; K]> {
-        vec![[0; K]; self.history_length]
+    /// The length of one vector's history, with its padding.
+    pub(super) fn history_width(&self) -> usize {
+        self.history_length.next_multiple_of(PANEL)
     }
 
-    /// Ages the history by one digit and makes `x` its newest.
-    pub(super) fn remember<const K: usize>(&self, history: &mut [[i32; K]], x: &[[i32; K]]) {
-        history.copy_within(..self.history_length.saturating_sub(1), self.history_length.min(1));
-        for &(column, newest) in &self.histories {
-            history[newest] = x[column as usize];
+    /// Ages the histories of some vectors by one digit. The newest are `x`, with `width` for each.
+    pub(super) fn remember(&self, history: &mut [i32], (x, width): (&[i32], usize)) {
+        if self.histories.is_empty() {
+            return;
+        }
+        for (history, x) in history.chunks_mut(self.history_width()).zip(x.chunks(width)) {
+            history.copy_within(..self.history_length - 1, 1);
+            for &(column, newest) in &self.histories {
+                history[newest] = x[column as usize];
+            }
         }
     }
 }

@@ -122,7 +122,7 @@ fn a_factor_that_the_probe_misses_is_found_in_the_leftover() {
     let exit = (1..).find(|exit| ((1 + exit) * a - 1).is_multiple_of(1009)).unwrap();
     let case = Case::new(&[vec![0, 1, exit], vec![1, 0, a - 1]], false);
     // With many outputs the proof is by a second pass.
-    let request = case.request_with_sums(first_unit(), vec![Vec::new(); 20]);
+    let request = case.request_with_sums(first_unit(), vec![Vec::new(); 200]);
     let Found::Guess { denominator, .. } =
         case.with_problem(&case.factors(1), &request, search).unwrap()
     else {
@@ -157,6 +157,28 @@ fn a_hub_whose_column_sum_overflows_a_word() {
     };
     let case = Case::new(&(0..n).map(row).collect::<Vec<_>>(), true);
     case.solve_and_check(&case.request(first_unit()));
+}
+
+#[test]
+fn sparse_panels_of_every_pattern() {
+    let n = 203;
+    let patterns: [fn(usize) -> [usize; 3]; 3] = [
+        |row| [row + 1, row + 202, row + 5],
+        |row| [row + 1, row + 14, row + 189],
+        |row| [row + 1, row * row * 7 + 3, row * 89 + 17],
+    ];
+    for (successors, large) in patterns.into_iter().flat_map(|all| [(all, 1), (all, 1 << 40)]) {
+        let mut counts = vec![vec![0; n + 1]; n];
+        for (row, counts) in counts.iter_mut().enumerate() {
+            successors(row).iter().for_each(|to| counts[to % n] += (row % 5 + 1) as u128);
+            counts[(row + 1) % n] += large;
+            counts[n] = u128::from(row % 50 == 0);
+        }
+        let case = Case::new(&counts, large > 1);
+        let all_ones: Terms = (0..n as u32).map(|row| (row, IBig::ONE)).collect();
+        let columns = vec![all_ones.clone(), vec![(200, -IBig::from(7).pow(90))]];
+        case.solve_and_check(&case.request_with_sums(columns, vec![all_ones]));
+    }
 }
 
 /// A dense block whose fractions are as long as the bound allows, with one output.
