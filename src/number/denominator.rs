@@ -129,6 +129,36 @@ impl Powers {
     }
 }
 
+/// Multiplies out one long denominator after another, each from the last if they differ by short factors.
+#[derive(Debug, Default)]
+pub(crate) struct Successive {
+    last: Denominator,
+    value: UBig,
+}
+
+impl Successive {
+    /// Up to this length a denominator is multiplied out afresh, and two count as near each other.
+    pub(crate) const SHORT_BITS: usize = 256;
+
+    pub(crate) fn value(&mut self, next: &Denominator) -> &UBig {
+        let last = std::mem::replace(&mut self.last, next.clone());
+        let shorter = last.bits().min(next.bits());
+        let is_near = |other: &Denominator| other.bits() <= shorter + Self::SHORT_BITS;
+        let mut common = next.clone();
+        let may_be_near = shorter > Self::SHORT_BITS && is_near(&last) && is_near(next);
+        if may_be_near {
+            common.widen(&last);
+        }
+        if may_be_near && is_near(&common) {
+            self.value *= common.over(&last);
+            divide_exactly(&mut self.value, common.over(next));
+        } else {
+            self.value = next.value();
+        }
+        &self.value
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use dashu_ratio::RBig;
@@ -147,6 +177,17 @@ mod tests {
 
     proptest! {
         #![proptest_config(seeded(500))]
+
+        #[test]
+        fn successive_values_are_the_plain_ones(
+            base in mostly_smooth(),
+            factors in prop::collection::vec(prop_oneof![(1..u64::MAX).prop_map(UBig::from), mostly_smooth()], 1..5),
+        ) {
+            let mut successive = Successive::default();
+            for value in factors.iter().map(|factor| &base * factor) {
+                prop_assert_eq!(successive.value(&Denominator::new(value.clone())), &value);
+            }
+        }
 
         #[test]
         fn agrees_with_plain_integers(a in mostly_smooth(), b in mostly_smooth()) {

@@ -10,7 +10,7 @@ use dashu_ratio::RBig;
 use num_rational::BigRational;
 
 use super::convert::to_bigint;
-use super::denominator::Denominator;
+use super::denominator::{Denominator, Successive};
 use super::products::Products;
 
 /// The default is 0.
@@ -61,6 +61,12 @@ impl Fraction {
         self.numerator.is_zero()
     }
 
+    /// Whether the denominator is 1 as it stands.
+    #[inline(always)]
+    pub(crate) fn is_whole(&self) -> bool {
+        self.needed_bits == 0 && self.denominator == Denominator::default()
+    }
+
     /// About the length of both parts together.
     pub(crate) fn bits(&self) -> usize {
         self.numerator.bit_len() + self.denominator.bits()
@@ -73,8 +79,11 @@ impl Fraction {
         100 + self.bits() / 32 + rough_words.pow(2)
     }
 
+    #[inline(always)]
     pub(crate) fn times(&self, factor: &IBig) -> Self {
-        Self { numerator: &self.numerator * factor, denominator: self.denominator.clone(), ..*self }
+        let numerator =
+            if factor.is_one() { self.numerator.clone() } else { &self.numerator * factor };
+        Self { numerator, denominator: self.denominator.clone(), ..*self }
     }
 
     pub(crate) fn scale(&mut self, factor: &IBig) {
@@ -103,7 +112,9 @@ impl Fraction {
 
     /// The numerator over a multiple of the denominator.
     pub(crate) fn numerator_over(mut self, common: &Denominator) -> IBig {
-        self.scale(&common.over(&self.denominator).into());
+        if *common != self.denominator {
+            self.scale(&common.over(&self.denominator).into());
+        }
         self.numerator
     }
 
@@ -120,26 +131,6 @@ impl Fraction {
         self.denominator = common;
     }
 
-    /// Σ value·weight for a few terms, with one long product for each.
-    #[inline(always)]
-    pub(crate) fn combination<'a, T>(
-        terms: &[T],
-        value: impl Fn(&T) -> &'a Self,
-        weight: impl Fn(&T) -> UBig,
-        products: &mut Products,
-    ) -> Self {
-        let (mut denominator, mut needed_bits) = (Denominator::default(), 0);
-        for term in terms {
-            denominator.widen(&value(term).denominator);
-            needed_bits = needed_bits.max(value(term).needed_bits);
-        }
-        for term in terms {
-            let factor = denominator.over_times(&value(term).denominator, weight(term));
-            products.add(&value(term).numerator, &factor);
-        }
-        Self { numerator: products.take(), denominator, needed_bits }
-    }
-
     pub(crate) fn reduce(&mut self) {
         let rough = self.denominator.rough().cloned();
         self.denominator.cancel(&mut self.numerator, rough.as_deref());
@@ -151,6 +142,44 @@ impl Fraction {
         if self.denominator.bits() > 2 * self.needed_bits + 64 {
             self.reduce();
         }
+    }
+}
+
+/// Works out one weighted sum of fractions after another.
+#[derive(Debug, Default)]
+pub(crate) struct Combiner {
+    products: Products,
+    denominators: Successive,
+}
+
+impl Combiner {
+    /// Sets `sum`, which is 0, to Σ value·weight for a few terms, with one long product for each.
+    #[inline(always)]
+    pub(crate) fn combine<'a>(
+        &mut self,
+        terms: impl ExactSizeIterator<Item = (&'a Fraction, UBig)> + Clone,
+        sum: &mut Fraction,
+    ) {
+        for (value, _) in terms.clone() {
+            sum.denominator.widen(&value.denominator);
+            sum.needed_bits = sum.needed_bits.max(value.needed_bits);
+        }
+        let is_alone = terms.len() == 1;
+        for (value, weight) in terms {
+            if is_alone && weight.is_one() {
+                return sum.numerator.clone_from(&value.numerator);
+            } else if is_alone {
+                self.products.add(&value.numerator, weight.as_ibig());
+            } else if value.is_whole() && sum.denominator.bits() > Successive::SHORT_BITS {
+                // It takes the whole denominator, which is much like that of the last sum.
+                let whole = self.denominators.value(&sum.denominator);
+                self.products.add(whole.as_ibig(), &(&value.numerator * weight));
+            } else {
+                let factor = sum.denominator.over_times(&value.denominator, weight);
+                self.products.add(&value.numerator, factor.as_ibig());
+            }
+        }
+        sum.numerator = self.products.take();
     }
 }
 

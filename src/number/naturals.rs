@@ -69,7 +69,7 @@ impl Naturals {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, value: UBig) {
         match u64::try_from(&value) {
             Ok(word) => self.push_word(word),

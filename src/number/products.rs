@@ -1,6 +1,6 @@
 //! A sum of products that allocates only for its total.
 
-use dashu_int::{IBig, Sign, UBig, Word};
+use dashu_int::{IBig, UBig, Word};
 
 /// With a longer factor, dashu's products are the faster ones.
 const SHORT_WORDS: usize = 2;
@@ -14,10 +14,13 @@ pub(crate) struct Products {
 
 impl Products {
     #[inline(always)]
-    pub(crate) fn add(&mut self, value: &IBig, factor: &UBig) {
-        let ((sign, long), short) = (value.as_sign_words(), factor.as_words());
-        if sign == Sign::Negative || short.len() > SHORT_WORDS {
-            self.others += value * factor;
+    pub(crate) fn add(&mut self, a: &IBig, b: &IBig) {
+        let ((sign, mut long), (other_sign, mut short)) = (a.as_sign_words(), b.as_sign_words());
+        if long.len() < short.len() {
+            std::mem::swap(&mut long, &mut short);
+        }
+        if sign != other_sign || short.len() > SHORT_WORDS {
+            self.others += a * b;
             return;
         }
         let length = long.len() + short.len() + 1;
@@ -57,19 +60,20 @@ mod tests {
     use super::*;
     use crate::seeded;
 
-    fn number() -> impl Strategy<Value = UBig> {
+    fn number() -> impl Strategy<Value = IBig> {
         let word = prop_oneof![Just(0), Just(Word::MAX), any::<Word>()];
-        prop::collection::vec(word, 0..5).prop_map(|words| UBig::from_words(&words))
+        (prop::bool::weighted(0.2), prop::collection::vec(word, 0..5)).prop_map(
+            |(is_negative, words)| IBig::from_parts(is_negative.into(), UBig::from_words(&words)),
+        )
     }
 
     proptest! {
         #![proptest_config(seeded(500))]
 
         #[test]
-        fn equals_the_plain_sum(terms in prop::collection::vec((prop::bool::weighted(0.2), number(), number()), 0..9)) {
+        fn equals_the_plain_sum(terms in prop::collection::vec((number(), number()), 0..9)) {
             let (mut products, mut plain) = (Products::default(), IBig::ZERO);
-            for (is_negative, value, factor) in terms {
-                let value = IBig::from_parts(is_negative.into(), value);
+            for (value, factor) in terms {
                 products.add(&value, &factor);
                 plain += value * factor;
             }

@@ -71,7 +71,7 @@ pub(crate) trait Accumulator<V>: Default {
 
 /// A way to solve systems and to make [`Value`]s: exact fractions, floats with a proved error, or
 /// formulas.
-pub(crate) trait Arithmetic {
+pub(crate) trait Arithmetic: Sync {
     type Value: Value;
     /// One block's factors. They start empty, and serve every right-hand side.
     type Factors: Default;
@@ -140,15 +140,15 @@ pub(crate) trait Arithmetic {
         unreachable!("no float is within a tolerance of 0")
     }
 
-    /// Σ value·weight, where each weight is an entry of the rows, or else 1.
-    fn combine<'v, T>(
+    /// Sets `sum`, which is 0, to Σ value·weight, where each weight is an entry of the rows, or else 1. A
+    /// value that was returned would be copied just after it was written, which stalls the processor.
+    fn combine<'v>(
         &self,
-        terms: &[T],
-        value: impl Fn(&T) -> &'v Self::Value,
-        entry: impl Fn(&T) -> Option<usize>,
+        terms: impl ExactSizeIterator<Item = (&'v Self::Value, Option<usize>)> + Clone,
         rows: &Rows,
         scratch: &mut Self::Scratch,
-    ) -> Self::Value;
+        sum: &mut Self::Value,
+    );
 
     /// Divides by a positive integer.
     fn divide(&self, value: &mut Self::Value, pivot: &UBig, scratch: &mut Self::Scratch);

@@ -73,6 +73,11 @@ impl Effort {
         self.reporter.report(phase, done, total)
     }
 
+    /// How many solvers may share so much work. Under a budget there is one, since only one may count.
+    pub(crate) fn solvers_for(&self, work: usize) -> usize {
+        if self.budget.is_some() { 1 } else { parallel::threads_for(work) }
+    }
+
     /// Into how many parts to cut some work, for threads to share.
     pub(crate) fn parts_for(&self, work: usize) -> usize {
         match self.budget {

@@ -1,5 +1,7 @@
 //! How large an answer or a factorization may be.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use crate::{Action, Error, Remedy, Result};
 
 /// The most bytes that one answer's fractions may take.
@@ -32,6 +34,22 @@ pub(crate) fn check_answer(count: f64, bits: f64) -> Result<()> {
             .map(Remedy::from)
             .collect(),
     })
+}
+
+/// The size of an answer that grows, perhaps on several threads.
+#[derive(Default)]
+pub(crate) struct AnswerSize {
+    count: AtomicUsize,
+    bits: AtomicUsize,
+}
+
+impl AnswerSize {
+    /// Counts so many more fractions of so many bits in all, and refuses them if they pass the limit.
+    pub(super) fn add(&self, count: usize, bits: usize) -> Result<()> {
+        let count = self.count.fetch_add(count, Ordering::Relaxed) + count;
+        let bits = self.bits.fetch_add(bits, Ordering::Relaxed) + bits;
+        check_answer(count as f64, bits as f64)
+    }
 }
 
 pub(super) fn check_factors(states: usize, entries: usize) -> Result<()> {

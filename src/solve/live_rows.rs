@@ -61,6 +61,13 @@ impl<V> LiveRows<V> {
         &mut self.slots[slot as usize]
     }
 
+    /// The rows that are still needed, with their values.
+    pub(super) fn into_rows(mut self) -> Vec<(usize, Sparse<V>)> {
+        let is_live = |&row: &usize| self.readers[row] > 0 && self.slot_of[row] != EMPTY;
+        let rows = (0..self.readers.len()).filter(is_live);
+        rows.map(|row| (row, std::mem::take(&mut self.slots[self.slot_of[row] as usize]))).collect()
+    }
+
     /// Notes that one of a row's readers is done with it.
     #[inline]
     pub(super) fn release(&mut self, row: u32) {

@@ -5,6 +5,7 @@
 
 pub(crate) mod arithmetic;
 pub(crate) mod block;
+pub(crate) mod both_ends;
 pub(crate) mod decimal;
 pub(crate) mod effort;
 pub(crate) mod exact;

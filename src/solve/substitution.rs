@@ -10,12 +10,15 @@ use foldhash::HashMap;
 
 use super::arithmetic::{Accumulator, Arithmetic, ScalarOf, Value};
 use super::block::{Outputs, Request, Sparse};
-use super::limits;
+use super::limits::AnswerSize;
 use super::live_rows::{LiveRows, OWN};
 use super::system::System;
 use crate::Result;
 use crate::monitor::Phase;
 use crate::number::kernels::Kernel;
+
+/// Progress is reported after so many components.
+const BETWEEN_REPORTS: usize = 16;
 
 /// An entry of a sparse matrix.
 #[derive(Clone, Debug)]
@@ -51,29 +54,41 @@ pub(crate) struct Solver<'a, A: Arithmetic> {
     /// By component.
     factors: HashMap<u32, A::Factors>,
     solves_again: bool,
+    /// Of the answer that this solver finds a part of, if it is one of several.
+    shared_size: Option<&'a AnswerSize>,
 }
 
 impl<'a, A: Arithmetic> Solver<'a, A> {
     /// A solver that `solves_again` keeps every block's factors. Otherwise it drops them after use.
     pub(crate) fn new(system: System<'a>, arithmetic: &'a A, solves_again: bool) -> Self {
         let (scratch, factors) = Default::default();
-        Self { system, arithmetic, scratch, factors, solves_again }
+        Self { system, arithmetic, scratch, factors, solves_again, shared_size: None }
+    }
+
+    /// Makes the limit on an answer apply to all the solvers that count towards `size` together.
+    pub(crate) fn count_towards(&mut self, size: &'a AnswerSize) {
+        self.shared_size = Some(size);
     }
 
     pub(crate) fn solve(&mut self, query: Query<A::Value>) -> Result<Solved<A::Value>> {
-        let mut pass = Pass {
+        let mut pass = self.begin(query);
+        pass.complete()?;
+        Ok(pass.finish())
+    }
+
+    pub(super) fn begin<'q>(&mut self, query: Query<'q, A::Value>) -> Pass<'_, 'a, 'q, A> {
+        Pass {
             live: LiveRows::new(&self.system),
             solver: self,
             query,
+            done: 0,
             current: Vec::new(),
             parts: Vec::new(),
             coefficients: Vec::new(),
             kept: Vec::new(),
-            kept_bits: 0,
+            size: AnswerSize::default(),
             sums: HashMap::default(),
-        };
-        pass.run()?;
-        Ok(pass.finish())
+        }
     }
 
     fn solve_block(
@@ -81,7 +96,7 @@ impl<'a, A: Arithmetic> Solver<'a, A> {
         turn: usize,
         request: Request<A::Value, ScalarOf<A>>,
     ) -> Result<Vec<Vec<A::Value>>> {
-        let Self { system, arithmetic, scratch, factors, solves_again } = self;
+        let Self { system, arithmetic, scratch, factors, solves_again, .. } = self;
         let component = system.order[turn];
         if !factors.contains_key(&component) {
             let upcoming = system.blocks_from(turn);
@@ -110,16 +125,18 @@ struct Part {
 }
 
 /// One pass over the components.
-struct Pass<'p, 'a, 'q, A: Arithmetic> {
+pub(super) struct Pass<'p, 'a, 'q, A: Arithmetic> {
     solver: &'p mut Solver<'a, A>,
     query: Query<'q, A::Value>,
+    /// How many components have been solved.
+    done: usize,
     live: LiveRows<A::Value>,
     /// The row in hand: first its right-hand side, and then its solution.
     current: Sparse<A::Value>,
     parts: Vec<Part>,
     coefficients: Sparse<ScalarOf<A>>,
     kept: Vec<Entry<A::Value>>,
-    kept_bits: usize,
+    size: AnswerSize,
     /// By the number of the sum, and the column.
     sums: HashMap<(u32, u32), <A::Value as Value>::Sum>,
 }
@@ -132,13 +149,21 @@ struct NumberedRequest<V: Value> {
 }
 
 impl<A: Arithmetic> Pass<'_, '_, '_, A> {
-    fn run(&mut self) -> Result<()> {
-        let (kernel, effort) = (Kernel::chosen(), self.solver.arithmetic.effort());
-        let (components, count) = (self.solver.system.components, self.solver.system.order.len());
-        for done in 0..count {
-            if done % 16 == 0 {
-                effort.check(Phase::Substituting, done, count)?;
-            }
+    /// Solves the components that are left.
+    pub(super) fn complete(&mut self) -> Result<()> {
+        let count = self.solver.system.order.len();
+        while self.done < count {
+            self.solver.arithmetic.effort().check(Phase::Substituting, self.done, count)?;
+            self.advance(BETWEEN_REPORTS.min(count - self.done))?;
+        }
+        Ok(())
+    }
+
+    /// Solves the next so many components.
+    pub(super) fn advance(&mut self, count: usize) -> Result<()> {
+        let (kernel, components) = (Kernel::chosen(), self.solver.system.components);
+        let kept_before = self.kept.len();
+        for done in self.done..self.done + count {
             let component = self.solver.system.order[done];
             match &components.members[component as usize] {
                 // A fraction's denominator is 16 exponents, which vector instructions take at once.
@@ -148,12 +173,30 @@ impl<A: Arithmetic> Pass<'_, '_, '_, A> {
                 ),
                 members => self.solve_block(done, members)?,
             }
-            limits::check_answer(self.kept.len() as f64, self.kept_bits as f64)?;
         }
-        Ok(())
+        self.done += count;
+        let kept = &self.kept[kept_before..];
+        let bits = kept.iter().map(|entry| entry.value.bits()).sum();
+        self.solver.shared_size.unwrap_or(&self.size).add(kept.len(), bits)
     }
 
-    fn finish(self) -> Solved<A::Value> {
+    /// The solved rows that unsolved ones need.
+    pub(super) fn into_frontier(self) -> Vec<(usize, Sparse<A::Value>)> {
+        self.live.into_rows()
+    }
+
+    /// Adds to the sums all that follows from an unsolved row's right-hand side so far, given what a 1
+    /// there would add to each.
+    pub(super) fn shortcut(&mut self, row: usize, per_unit: &Sparse<A::Value>) {
+        self.gather(row);
+        for (column, inflow) in self.current.drain(..) {
+            for (sum, value) in per_unit {
+                self.sums.entry((*sum, column)).or_default().add_product(&inflow, value);
+            }
+        }
+    }
+
+    pub(super) fn finish(self) -> Solved<A::Value> {
         let mut sums = Vec::with_capacity(self.sums.len());
         for ((row, column), mut sum) in self.sums {
             sums.push(Entry { row, column, value: sum.take() });
@@ -195,11 +238,13 @@ impl<A: Arithmetic> Pass<'_, '_, '_, A> {
         if !self.parts.is_sorted_by_key(|part| part.column) {
             self.parts.sort_unstable_by_key(|part| part.column);
         }
-        let value = |part: &Part| &self.live.slot(part.slot)[part.index as usize].1;
-        let entry = |part: &Part| (part.slot != OWN).then_some(part.entry as usize);
+        let term = |part: &Part| {
+            let entry = (part.slot != OWN).then_some(part.entry as usize);
+            (&self.live.slot(part.slot)[part.index as usize].1, entry)
+        };
         for parts in self.parts.chunk_by(|a, b| a.column == b.column) {
-            let sum = arithmetic.combine(parts, value, entry, system.rows, scratch);
-            self.current.push((parts[0].column, sum));
+            let (_, sum) = self.current.push_mut((parts[0].column, Default::default()));
+            arithmetic.combine(parts.iter().map(term), system.rows, scratch, sum);
         }
         inputs.iter().for_each(|&(input, _)| self.live.release(input));
     }
@@ -219,7 +264,6 @@ impl<A: Arithmetic> Pass<'_, '_, '_, A> {
             self.live.insert(row).extend_from_slice(&self.current);
         }
         for (column, value) in self.current.drain(..) {
-            self.kept_bits += value.bits();
             self.kept.push(Entry { row: row as u32, column, value });
         }
     }

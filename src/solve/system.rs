@@ -29,7 +29,7 @@ impl<'a> System<'a> {
         transposed: bool,
     ) -> Self {
         let mut order: Vec<_> = (0..active.len() as u32).filter(|&c| active[c as usize]).collect();
-        let mut links = Vec::new();
+        let mut links = Vec::with_capacity(rows.entry_count().min(4 * order.len()));
         for &component in &order {
             for &from in &components.members[component as usize] {
                 for (entry, &to) in rows.span(from as usize).zip(rows.columns(from as usize)) {

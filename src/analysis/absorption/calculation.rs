@@ -1,10 +1,11 @@
 //! The figures of absorption: the totals of the time, some rewards and each outcome, until an outcome.
 
+use std::convert::Infallible;
+
 use dashu_ratio::RBig;
 use num_rational::BigRational;
 use num_traits::{One, Zero};
 
-use crate::Result;
 use crate::analysis::figures::{Calculation, Figures, Size};
 use crate::analysis::labels;
 use crate::analysis::linear::gains::Gains;
@@ -17,6 +18,7 @@ use crate::analysis::textbook::{Method, Textbook};
 use crate::chain::model::Model;
 use crate::graph::groups::Groups;
 use crate::solve::arithmetic::Arithmetic;
+use crate::{Result, parallel};
 
 /// What is asked for besides the steps and the probabilities.
 #[derive(Debug, Default)]
@@ -108,11 +110,19 @@ impl Calculation for Absorbing<'_> {
         let starts = self.origins.states.iter();
         let mut seconds: Vec<_> =
             starts.map(|start| is_transient(start).then(BigRational::one)).collect();
-        for (start, _, first) in
-            figures.iter().filter(|(_, figure, _)| *figure == Statistic::Probability(0))
-        {
-            seconds[start] =
-                Some(BigRational::new_raw(first.denom() - first.numer(), first.denom().clone()));
+        let firsts: Vec<_> =
+            figures.iter().filter(|(_, figure, _)| *figure == Statistic::Probability(0)).collect();
+        let complements = |firsts: &[(usize, _, &BigRational)]| {
+            let complement =
+                |p: &BigRational| BigRational::new_raw(p.denom() - p.numer(), p.denom().clone());
+            Ok::<Vec<_>, Infallible>(
+                firsts.iter().map(|&(start, _, p)| (start, complement(p))).collect(),
+            )
+        };
+        let Ok(batches) =
+            parallel::try_map(firsts.chunks(1024).collect(), 200 * firsts.len(), complements);
+        for (start, second) in batches.into_iter().flatten() {
+            seconds[start] = Some(second);
         }
         for (start, second) in seconds.into_iter().enumerate() {
             if let Some(second) = second.filter(|second| !second.is_zero()) {

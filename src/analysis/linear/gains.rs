@@ -27,7 +27,7 @@ pub(crate) struct Gains<'a> {
     pub(crate) measures: &'a [Measure<'a>],
     /// How many destinations there are, and which one a state is part of.
     pub(crate) destinations: usize,
-    pub(crate) destination_of: &'a dyn Fn(usize) -> Option<usize>,
+    pub(crate) destination_of: &'a (dyn Fn(usize) -> Option<usize> + Sync),
 }
 
 impl<'a> Gains<'a> {
@@ -45,6 +45,14 @@ impl<'a> Gains<'a> {
             Gain::Mean(measure) => 2 * measure,
             Gain::Square(measure) => 2 * measure + 1,
             Gain::Arrival(destination) => 2 * self.measures.len() as u32 + destination,
+        }
+    }
+
+    /// The number of a column's measure, or of its destination when those are counted after them.
+    pub(super) fn rank(&self, column: u32) -> usize {
+        match self.in_column(column) {
+            Gain::Mean(measure) | Gain::Square(measure) => measure as usize,
+            Gain::Arrival(destination) => self.measures.len() + destination as usize,
         }
     }
 

@@ -11,3 +11,5 @@ pub(crate) mod moments;
 pub(crate) mod reachability;
 pub(super) mod region;
 pub(super) mod totals;
+mod totals_system;
+mod weighted_totals;

@@ -21,6 +21,14 @@ pub(crate) struct Region<'a> {
     start_numbers: Vec<u32>,
 }
 
+/// How many states and components a region has, and the most states in one of those.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Shape {
+    pub(super) states: usize,
+    pub(super) components: usize,
+    pub(super) largest: usize,
+}
+
 impl<'a> Region<'a> {
     /// The chain stops when it leaves the `allowed` components, which it must be able to do.
     pub(crate) fn new(
@@ -73,9 +81,16 @@ impl<'a> Region<'a> {
         Ok(Solver::new(self.system(true), arithmetic, false).solve(query)?.kept)
     }
 
-    pub(super) fn state_count(&self) -> usize {
-        let members = self.components.members.iter().zip(&self.active);
-        members.filter(|(_, active)| **active).map(|(members, _)| members.len()).sum()
+    pub(super) fn shape(&self) -> Shape {
+        let mut shape = Shape::default();
+        for (members, _) in
+            self.components.members.iter().zip(&self.active).filter(|(_, active)| **active)
+        {
+            shape.states += members.len();
+            shape.components += 1;
+            shape.largest = shape.largest.max(members.len());
+        }
+        shape
     }
 
     /// A lower bound on the pairs of a start and a state that it visits. Each start visits at least

@@ -114,26 +114,23 @@ impl<F: Float> Arithmetic for Decimals<F> {
     }
 
     #[inline(always)]
-    fn combine<'v, T>(
+    fn combine<'v>(
         &self,
-        terms: &[T],
-        value: impl Fn(&T) -> &'v Enclosure<F>,
-        entry: impl Fn(&T) -> Option<usize>,
+        terms: impl ExactSizeIterator<Item = (&'v Enclosure<F>, Option<usize>)> + Clone,
         rows: &Rows,
         _: &mut Self::Scratch,
-    ) -> Enclosure<F> {
-        let mut sum = Enclosure::<F>::default();
-        for term in terms {
-            let weight = entry(term).map_or(UBig::ONE, |entry| rows.weights().get(entry));
-            let value = value(term);
+        sum: &mut Enclosure<F>,
+    ) {
+        let count = terms.len();
+        for (value, entry) in terms {
+            let weight = entry.map_or(UBig::ONE, |entry| rows.weights().get(entry));
             sum.positive = sum.positive.plus(&value.positive.times_natural(&weight));
             if !value.negative.is_zero() {
                 sum.negative = sum.negative.plus(&value.negative.times_natural(&weight));
             }
             sum.error = sum.error.max(value.error);
         }
-        sum.error = add_errors(sum.error, terms.len() as f64 + 2.0);
-        sum
+        sum.error = add_errors(sum.error, count as f64 + 2.0);
     }
 
     #[inline(always)]

@@ -2,15 +2,14 @@
 //!
 //! Every entry along the way is a minor of `[A | I]`, and every division is exact.
 
-use std::ops::{Div, Mul, Sub};
-
 use dashu_int::IBig;
 use dashu_int::ops::UnsignedAbs;
 
 use super::integer_system::{Request, Solution};
+use crate::number::convert::wrapping_inverse;
 use crate::solve::block::{Block, Terms};
 
-/// Minors of this length have products, and differences of two products, that fit an `i128`.
+/// Minors of this length fit an `i64`.
 const MACHINE_BITS: usize = 63;
 
 /// Whether this beats lifting. Measured on dense blocks of 2 to 20 rows.
@@ -21,7 +20,7 @@ pub(super) fn is_fastest(rows: usize, minor_bits: usize) -> bool {
 /// Each of the request's columns holds a single 1.
 pub(super) fn solve(block: &Block, request: &Request, minor_bits: usize) -> Solution {
     let (determinant, columns) = if minor_bits <= MACHINE_BITS {
-        eliminate::<i128>(block, &request.columns)
+        eliminate::<i64>(block, &request.columns)
     } else {
         eliminate::<IBig>(block, &request.columns)
     };
@@ -34,12 +33,49 @@ pub(super) fn solve(block: &Block, request: &Request, minor_bits: usize) -> Solu
     Solution { denominator: determinant.unsigned_abs(), numerators }
 }
 
+trait Minor: Clone + Default + From<u8> + TryFrom<IBig> + Into<IBig> {
+    type Divisor;
+
+    /// The value is positive.
+    fn divisor(self) -> Self::Divisor;
+
+    /// The division is exact, and its quotient is a minor.
+    fn determinant_over(square: [[&Self; 2]; 2], divisor: &Self::Divisor) -> Self;
+}
+
+impl Minor for IBig {
+    type Divisor = Self;
+
+    fn divisor(self) -> Self {
+        self
+    }
+
+    fn determinant_over([[a, b], [c, d]]: [[&Self; 2]; 2], divisor: &Self) -> Self {
+        let determinant = a * d - b * c;
+        if divisor.is_one() { determinant } else { determinant / divisor }
+    }
+}
+
+/// A quotient that is exact and fits a word is a shift, and a product with an inverse modulo 2⁶⁴.
+impl Minor for i64 {
+    type Divisor = (u32, i64);
+
+    fn divisor(self) -> (u32, i64) {
+        let twos = self.trailing_zeros();
+        (twos, wrapping_inverse(self as u64 >> twos) as i64)
+    }
+
+    fn determinant_over(
+        [[&a, &b], [&c, &d]]: [[&Self; 2]; 2],
+        &(twos, inverse): &(u32, i64),
+    ) -> Self {
+        let determinant = i128::from(a) * i128::from(d) - i128::from(b) * i128::from(c);
+        ((determinant >> twos) as i64).wrapping_mul(inverse)
+    }
+}
+
 /// The determinant, and the solutions times the determinant, end to end.
-fn eliminate<T>(block: &Block, columns: &[Terms]) -> (IBig, Vec<IBig>)
-where
-    T: Clone + Default + From<u8> + TryFrom<IBig> + Into<IBig> + Sub<Output = T>,
-    for<'a> &'a T: Mul<Output = T> + Div<Output = T>,
-{
+fn eliminate<T: Minor>(block: &Block, columns: &[Terms]) -> (IBig, Vec<IBig>) {
     let (n, width) = (block.len(), block.len() + columns.len());
     let narrow = |value: IBig| T::try_from(value).ok().expect("an entry is a minor too");
     let mut matrix = vec![T::default(); n * width];
@@ -55,10 +91,11 @@ where
     for pivot in 0..n {
         let (above, rest) = matrix.split_at_mut(pivot * width);
         let (pivot_row, below) = rest.split_at_mut(width);
+        let divisor = previous.divisor();
         for row in above.chunks_mut(width).chain(below.chunks_mut(width)) {
             for column in pivot + 1..width {
-                let minor = &row[column] * &pivot_row[pivot] - &row[pivot] * &pivot_row[column];
-                row[column] = if pivot == 0 { minor } else { &minor / &previous };
+                let square = [[&row[column], &row[pivot]], [&pivot_row[column], &pivot_row[pivot]]];
+                row[column] = T::determinant_over(square, &divisor);
             }
         }
         previous = pivot_row[pivot].clone();

@@ -3,11 +3,13 @@
 use dashu_int::ops::BitTest;
 use dashu_int::{IBig, UBig};
 use foldhash::HashMap;
+use smallvec::SmallVec;
 
 use super::bareiss;
 use super::integer_system::{Request, Solution, minor_bits};
 use super::modular::{self, Factorization};
 use crate::Result;
+use crate::number::products::Products;
 use crate::solve::block::{Block, Terms};
 use crate::solve::effort::Effort;
 
@@ -91,14 +93,16 @@ fn source_rows(request: &Request) -> Vec<u32> {
 
 /// The solutions for `columns`, given those for a unit vector at each of the `sources`.
 fn multiply(inverse: Solution, sources: &[u32], columns: &[Terms]) -> Solution {
-    let mut numerators = Vec::with_capacity(columns.len());
+    let (mut numerators, mut products) = (Vec::with_capacity(columns.len()), Products::default());
     for column in columns {
-        let mut outputs = vec![IBig::ZERO; inverse.numerators[0].len()];
-        for (row, value) in column {
-            let unit = &inverse.numerators[sources.partition_point(|source| source < row)];
-            outputs.iter_mut().zip(unit).for_each(|(output, unit)| *output += unit * value);
-        }
-        numerators.push(outputs);
+        let unit = |row| &inverse.numerators[sources.partition_point(|source| source < row)];
+        let terms: SmallVec<[_; 8]> =
+            column.iter().map(|(row, value)| (unit(row), value)).collect();
+        let output = |output: usize| {
+            terms.iter().for_each(|(unit, value)| products.add(&unit[output], value));
+            products.take()
+        };
+        numerators.push((0..inverse.numerators[0].len()).map(output).collect());
     }
     Solution { denominator: inverse.denominator, numerators }
 }

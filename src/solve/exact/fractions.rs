@@ -6,12 +6,12 @@ use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
 use super::dispatch::{self, Memo};
+use super::integer_system::Solution;
 use super::modular::Factorization;
 use crate::Result;
 use crate::graph::rows::Rows;
 use crate::number::denominator::Denominator;
-use crate::number::fraction::{Divisor, Fraction, Sum};
-use crate::number::products::Products;
+use crate::number::fraction::{Combiner, Divisor, Fraction, Sum};
 use crate::solve::arithmetic::{Accumulator, Arithmetic, Value};
 use crate::solve::block::{Block, Request, Sparse, Terms};
 use crate::solve::effort::Effort;
@@ -22,11 +22,15 @@ const FEW_TERMS: usize = 8;
 /// A value that is still this long in lowest terms is growing, and more gcds would not shorten it.
 const GROWING_BITS: usize = 4096;
 
+/// With a scale of more bits in a block of more rows, whole numbers are solved for apart.
+const LONG_SCALE_BITS: usize = 1024;
+const FEW_ROWS: usize = 7;
+
 pub(crate) struct Fractions(pub(crate) Effort);
 
 #[derive(Default)]
 pub(crate) struct Scratch {
-    products: Products,
+    combiner: Combiner,
     sum: Sum,
     /// The last pivot, split into its primes. Neighbouring rows often have the same one.
     last_pivot: (UBig, Denominator),
@@ -53,25 +57,27 @@ impl Arithmetic for Fractions {
     }
 
     #[inline(always)]
-    fn combine<'v, T>(
+    fn combine<'v>(
         &self,
-        terms: &[T],
-        value: impl Fn(&T) -> &'v Fraction,
-        entry: impl Fn(&T) -> Option<usize>,
+        terms: impl ExactSizeIterator<Item = (&'v Fraction, Option<usize>)> + Clone,
         rows: &Rows,
         scratch: &mut Scratch,
-    ) -> Fraction {
-        let weight = |term: &T| entry(term).map_or(UBig::ONE, |entry| rows.weights().get(entry));
-        let total = if terms.len() <= FEW_TERMS {
-            Fraction::combination(terms, value, weight, &mut scratch.products)
+        sum: &mut Fraction,
+    ) {
+        let weight =
+            |entry: Option<usize>| entry.map_or(UBig::ONE, |entry| rows.weights().get(entry));
+        let (count, mut terms) = (terms.len(), terms.map(|(value, entry)| (value, weight(entry))));
+        if count <= FEW_TERMS {
+            scratch.combiner.combine(terms, sum);
         } else {
-            for few in terms.chunks(FEW_TERMS) {
-                scratch.sum.add(Fraction::combination(few, &value, weight, &mut scratch.products));
+            while terms.len() > 0 {
+                scratch.combiner.combine(terms.clone().take(FEW_TERMS), sum);
+                scratch.sum.add(std::mem::take(sum));
+                terms.nth(FEW_TERMS - 1);
             }
-            scratch.sum.take()
-        };
-        self.0.count(|| terms.len() * total.work_to_add());
-        total
+            *sum = scratch.sum.take();
+        }
+        self.0.count(|| count * sum.work_to_add());
     }
 
     #[inline(always)]
@@ -89,9 +95,7 @@ impl Arithmetic for Fractions {
         factors: &mut Self::Factors,
         scratch: &mut Scratch,
     ) -> Result<Vec<Vec<Fraction>>> {
-        let (scales, columns): (Vec<_>, _) = request.columns.into_iter().map(to_integers).unzip();
-        let request = Request { columns, outputs: request.outputs };
-        let solution = dispatch::solve(block, request, factors, &mut scratch.memo, &self.0)?;
+        let (scales, solution) = self.solve_scaled(block, request, factors, &mut scratch.memo)?;
         let of_block = Denominator::new(solution.denominator);
         let mut solved = Vec::with_capacity(scales.len());
         for (mut scale, numerators) in scales.into_iter().zip(solution.numerators) {
@@ -108,6 +112,42 @@ impl Arithmetic for Fractions {
     }
 }
 
+impl Fractions {
+    /// Solves for each column times a scale that makes it integers.
+    ///
+    /// Where a long chain of blocks leads into this one, a few entries have long denominators. Scaling would
+    /// make the whole numbers among them long too, so those are solved for apart, and scaled afterwards.
+    fn solve_scaled(
+        &self,
+        block: &Block,
+        request: Request<Fraction>,
+        factors: &mut Option<Factorization>,
+        memo: &mut Memo,
+    ) -> Result<(Vec<Scale>, Solution)> {
+        let Request { columns, outputs } = request;
+        let scales: Vec<_> = columns.iter().map(Scale::of).collect();
+        let mut solve = |columns, outputs| {
+            dispatch::solve(block, Request { columns, outputs }, factors, memo, &self.0)
+        };
+        let (mut scaled, mut whole) = (Vec::new(), Vec::new());
+        for (mut column, scale) in columns.into_iter().zip(&scales) {
+            let is_long = scale.denominator.bits() > LONG_SCALE_BITS && block.len() > FEW_ROWS;
+            let apart = column.extract_if(.., |(_, value)| is_long && value.is_whole());
+            whole.push(apart.map(|(row, value)| (row, value.numerator)).collect::<Terms>());
+            let numerator =
+                |(row, value): (u32, Fraction)| (row, value.numerator_over(&scale.denominator));
+            scaled.push(column.into_iter().map(numerator).collect());
+        }
+        if whole.iter().all(Vec::is_empty) {
+            return Ok((scales, solve(scaled, outputs)?));
+        }
+        let apart = solve(whole, outputs.clone())?;
+        let factors = scales.iter().map(|scale| scale.denominator.value());
+        let solution = solve(scaled, outputs)?.plus(apart, factors);
+        Ok((scales, solution))
+    }
+}
+
 /// What a column of fractions was multiplied by to make it integers.
 #[derive(Default)]
 struct Scale {
@@ -116,15 +156,15 @@ struct Scale {
     needed_bits: usize,
 }
 
-fn to_integers(column: Sparse<Fraction>) -> (Scale, Terms) {
-    let mut scale = Scale::default();
-    for (_, fraction) in &column {
-        scale.denominator.widen(&fraction.denominator);
-        scale.needed_bits = scale.needed_bits.max(fraction.needed_bits());
+impl Scale {
+    fn of(column: &Sparse<Fraction>) -> Self {
+        let mut scale = Self::default();
+        for (_, fraction) in column {
+            scale.denominator.widen(&fraction.denominator);
+            scale.needed_bits = scale.needed_bits.max(fraction.needed_bits());
+        }
+        scale
     }
-    let numerator = |(row, value): (u32, Fraction)| (row, value.numerator_over(&scale.denominator));
-    let numerators = column.into_iter().map(numerator).collect();
-    (scale, numerators)
 }
 
 impl Value for Fraction {

@@ -129,19 +129,19 @@ impl Arithmetic for Formulas {
         value.times(amount)
     }
 
-    fn combine<'v, T>(
+    fn combine<'v>(
         &self,
-        terms: &[T],
-        value: impl Fn(&T) -> &'v Quotient,
-        entry: impl Fn(&T) -> Option<usize>,
+        terms: impl ExactSizeIterator<Item = (&'v Quotient, Option<usize>)> + Clone,
         rows: &Rows,
         (): &mut (),
-    ) -> Quotient {
-        let weight = |term| self.scalar(entry(term).map_or(1.into(), |entry| rows.entry_as(entry)));
-        let (sum, work) =
-            Quotient::combination(terms.iter().map(|term| (value(term), weight(term))));
+        sum: &mut Quotient,
+    ) {
+        let weight = |entry: Option<usize>| {
+            self.scalar(entry.map_or(1.into(), |entry| rows.entry_as(entry)))
+        };
+        let work;
+        (*sum, work) = Quotient::combination(terms.map(|(value, entry)| (value, weight(entry))));
         self.0.count(|| if sum.is_lost { MAX_WORK as usize } else { work });
-        sum
     }
 
     fn divide(&self, value: &mut Quotient, pivot: &UBig, (): &mut ()) {
