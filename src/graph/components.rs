@@ -29,14 +29,24 @@ impl Components {
         // While a row is open, its rank is its height on the stack of open rows, from 1.
         let mut rank: Vec<u32> =
             reached.map(|reached| if reached { NEW } else { CLOSED }).collect();
-        let mut found = Self { members: Groups::default(), of: vec![UNREACHED; rows.len()] };
+        let mut found =
+            Self { members: Groups::with_capacity(rows.len()), of: vec![UNREACHED; rows.len()] };
         let mut open: Vec<u32> = Vec::new();
         // A row, its columns that are still to do, and the lowest rank that the others lead to.
         let mut path: Vec<(u32, &[u32], u32)> = Vec::new();
         // Moves mostly lead to later rows. Starting from the last then gives components in the order of
         // the rows, and each pass over them reads memory in order.
         for root in (0..rows.len()).rev() {
-            let mut entering = (rank[root] == NEW).then_some(root as u32);
+            if rank[root] != NEW {
+                continue;
+            }
+            // In that order most rows lead only to finished ones, and need no search.
+            if rows.columns(root).iter().all(|&to| rank[to as usize] == CLOSED) {
+                (rank[root], found.of[root]) = (CLOSED, found.members.len() as u32);
+                found.members.push([root as u32]);
+                continue;
+            }
+            let mut entering = Some(root as u32);
             loop {
                 if let Some(row) = entering.take() {
                     open.push(row);

@@ -20,6 +20,13 @@ impl<T> Groups<T> {
         Self { offsets, items }
     }
 
+    /// No groups yet, but room for so many groups and items.
+    pub(crate) fn with_capacity(count: usize) -> Self {
+        let mut offsets = Vec::with_capacity(count + 1);
+        offsets.push(0);
+        Self { offsets, items: Vec::with_capacity(count) }
+    }
+
     /// Sorts `(key, item)` pairs into `count` groups by counting. Each group keeps their order.
     pub(crate) fn by_key(count: usize, pairs: impl Iterator<Item = (usize, T)> + Clone) -> Self
     where
@@ -39,7 +46,7 @@ impl<T> Groups<T> {
         Self { offsets, items }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, group: impl IntoIterator<Item = T>) {
         self.items.extend(group);
         self.offsets.push(self.items.len());

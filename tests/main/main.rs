@@ -36,4 +36,5 @@ mod sensitivity;
 mod solver;
 mod states;
 mod support;
+mod threads;
 mod writing;

@@ -1,5 +1,7 @@
 //! The denominators of a list of weights, at one byte for each that is a power of ten.
 
+use std::ops::Range;
+
 use dashu_int::UBig;
 
 use crate::number::naturals::Naturals;
@@ -41,6 +43,13 @@ impl Denominators {
         }
     }
 
+    /// The denominator of some weights, if they all have the same and it fits in a word.
+    #[inline(always)]
+    pub(super) fn shared_word(&self, mut indices: Range<usize>) -> Option<u64> {
+        let first = self.word(indices.next()?)?;
+        indices.all(|index| self.word(index) == Some(first)).then_some(first)
+    }
+
     #[inline]
     pub(super) fn get(&self, index: usize) -> UBig {
         match self.exponent(index) {
@@ -80,9 +89,10 @@ impl Denominators {
 
     #[inline(always)]
     fn set_exponent(&mut self, index: usize, exponent: u8) {
-        if index >= self.exponents.len() {
-            self.exponents.resize(index + 1, 0);
+        if index == self.exponents.len() {
+            return self.exponents.push(exponent);
         }
+        self.exponents.resize(self.exponents.len().max(index + 1), 0);
         self.exponents[index] = exponent;
     }
 

@@ -46,6 +46,13 @@ impl ByState {
         self.0[state].iter().map(|stretch| stretch.start as usize..stretch.end as usize)
     }
 
+    /// A state's moves, if it has some and they stand together.
+    #[inline]
+    pub(super) fn only_stretch(&self, state: usize) -> Option<Range<usize>> {
+        let [only] = &self.0[state] else { return None };
+        Some(only.start as usize..only.end as usize)
+    }
+
     /// How many moves some states have.
     pub(super) fn count(&self, states: Range<usize>) -> usize {
         states.flat_map(|state| self.stretches(state)).map(|stretch| stretch.len()).sum()

@@ -88,7 +88,10 @@ impl SmallRow {
             scale = word_lcm(scale, denominators.word(edge)?)?;
         }
         for ((_, weight), edge) in entries {
-            *weight = weight.checked_mul((scale / denominators.word(edge)?).into())?;
+            let denominator = denominators.word(edge)?;
+            if denominator != scale {
+                *weight = weight.checked_mul((scale / denominator).into())?;
+            }
         }
         Some(scale.into())
     }

@@ -94,6 +94,11 @@ impl Part {
             if state.is_multiple_of(PREFETCHED_ROWS) {
                 prefetch(edges, by_state, state..share.end.min(state + PREFETCHED_ROWS));
             }
+            if let Some(stretch) = by_state.only_stretch(state)
+                && part.push_as_given(edges, stretch).is_some()
+            {
+                continue;
+            }
             if row.fill(edges, by_state.stretches(state), states).is_some() {
                 part.push_small(&row);
             } else {
@@ -115,6 +120,27 @@ impl Part {
             totals: Naturals::with_capacity(rows),
             scales: (!are_counts).then(|| Naturals::with_capacity(rows)),
         }
+    }
+
+    /// Copies moves that are a row already: in order, short, and over one denominator. Generated files
+    /// have mostly such rows.
+    #[inline(always)]
+    fn push_as_given(&mut self, edges: &Edges, moves: Range<usize>) -> Option<()> {
+        let targets =
+            Some(&edges.targets[moves.clone()]).filter(|all| all.is_sorted_by(|a, b| a < b))?;
+        let weights = edges.numerators.small(moves.clone())?;
+        if let Some(scales) = &mut self.scales {
+            scales.push_word(edges.denominators.shared_word(moves)?);
+        }
+        let mut total = 0;
+        for (&to, &weight) in targets.iter().zip(weights) {
+            self.columns.push(to);
+            self.weights.push_word(weight);
+            total += u128::from(weight);
+        }
+        self.offsets.push(self.columns.len());
+        self.totals.push_double_word(total);
+        Some(())
     }
 
     #[inline]
@@ -160,6 +186,9 @@ impl Part {
     ) -> Result<(), RowFault> {
         let Some(scales) = &self.scales else { return Ok(()) };
         for state in 0..self.totals.len() {
+            if self.totals.word(state).is_some_and(|total| scales.word(state) == Some(total)) {
+                continue;
+            }
             let (total, scale) = (self.totals.get(state), scales.get(state));
             if total != scale && !total.is_zero() && !tolerated(state, &total, &scale) {
                 return Err(RowFault::Sum { state, sum: RBig::from_parts(total.into(), scale) });

@@ -2,6 +2,7 @@
 
 pub(super) mod companions;
 pub(super) mod drn;
+mod drn_body;
 mod drn_header;
 mod header;
 mod labels;

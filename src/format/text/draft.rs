@@ -66,6 +66,7 @@ impl Draft {
     pub(crate) fn expect(&mut self, moves: usize) {
         self.builder.edges.reserve(moves);
         self.floats.expect(moves);
+        self.places.expect(moves / 2);
     }
 
     /// Adds the move at offset `at`, given what the parser made of its weight. `names` gives the
@@ -187,7 +188,13 @@ impl Draft {
         (from, to)
     }
 
-    /// Adds the moves of a later part of the file, whose state `s` is the state `states[s]` here.
+    /// Whether no weight is a formula or is negative.
+    pub(crate) fn has_only_numbers(&self) -> bool {
+        self.formulas.is_empty() && self.diagonal.is_empty()
+    }
+
+    /// Adds the moves of a later part of the file, which [has only numbers](Self::has_only_numbers). Its
+    /// state `s` is the state `states[s]` here.
     pub(crate) fn append(&mut self, later: Self, states: &[u32]) {
         self.floats.append(self.builder.edges.len(), later.floats);
         self.builder.edges.append(later.builder.edges, states);

@@ -10,6 +10,11 @@ pub(crate) struct RowPlaces {
 }
 
 impl RowPlaces {
+    /// Makes room for so many states, if the memory can be had.
+    pub(super) fn expect(&mut self, states: usize) {
+        _ = self.places.try_reserve(states);
+    }
+
     #[inline(always)]
     pub(super) fn note_move(&mut self, from: usize, at: usize) {
         if self.is_listed.get(from) != Some(&true) {
