@@ -5,17 +5,17 @@ use std::io::{self, Write};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::ser::Formatter;
 
-use super::printing::{in_full, with_printed};
+use super::printing::{estimated_bytes, in_full, print_record, with_batches};
 use super::record::{Cell, Preamble, Record, Shape};
 use crate::format::streamed;
+use crate::number::numeric::NumberRef;
 use crate::number::printing::Printer;
 
 /// A cell that is ready for a serializer.
 pub(super) enum Member {
     Text(String),
-    /// Text that needs no escapes, for [`LinePerRecord`] alone. Looking for them in long fractions
-    /// would take a quarter of the time of some answers.
-    Digits(String),
+    /// Finished JSON, for [`LinePerRecord`] alone.
+    Raw(Vec<u8>),
     Integer(usize),
     Null,
 }
@@ -28,18 +28,23 @@ pub(super) fn for_any_serializer(cell: Cell, printer: &mut Printer) -> Member {
     }
 }
 
+/// A fraction needs no escapes, and looking for them would take a quarter of the time of some answers.
 fn for_our_layout(cell: Cell, printer: &mut Printer) -> Member {
-    match for_any_serializer(cell, printer) {
-        Member::Text(digits) => Member::Digits(digits),
-        other => other,
-    }
+    let Cell::Number(NumberRef::Fraction(number)) = cell else {
+        return for_any_serializer(cell, printer);
+    };
+    let mut quoted = String::with_capacity(estimated_bytes(&cell));
+    quoted.push('"');
+    printer.append(number, &mut quoted);
+    quoted.push('"');
+    Member::Raw(quoted.into_bytes())
 }
 
 impl Serialize for Member {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
             Self::Text(text) => serializer.serialize_str(text),
-            Self::Digits(digits) => serializer.serialize_bytes(digits.as_bytes()),
+            Self::Raw(json) => serializer.serialize_bytes(json),
             Self::Integer(count) => count.serialize(serializer),
             Self::Null => serializer.serialize_none(),
         }
@@ -96,23 +101,40 @@ pub(super) fn write<'a>(
     preamble: Preamble,
     records: impl Iterator<Item = Record<'a>>,
 ) -> io::Result<()> {
-    with_printed(records, for_our_layout, |records| {
-        let mut objects = records.map(|record| Object(shape.subject(), record)).peekable();
-        write_document(output, |document| {
-            for (key, member) in &preamble {
-                document.serialize_entry(key, member)?;
-            }
-            match shape {
-                Shape::List { list: key, .. } => {
-                    let listed =
-                        std::iter::from_fn(|| objects.next_if(|object| object.1.subject.is_some()));
-                    document.serialize_entry(key, &streamed::list(listed))?;
-                    objects.try_for_each(|overall| document.serialize_entry("overall", &overall))
-                }
-                Shape::Single => objects.try_for_each(|object| object.serialize_members(document)),
-            }
-        })
+    let object = |record| Object(shape.subject(), print_record(record, for_our_layout));
+    let mut records = records.peekable();
+    write_document(output, |document| {
+        for (key, member) in &preamble {
+            document.serialize_entry(key, member)?;
+        }
+        let Shape::List { list: key, .. } = shape else {
+            return records.try_for_each(|record| object(record).serialize_members(document));
+        };
+        let listed = std::iter::from_fn(|| records.next_if(|record| record.subject.is_some()));
+        let lines_of = |batch: Vec<Record<'a>>| {
+            let size = batch.iter().flat_map(|record| &record.cells).map(estimated_bytes).sum();
+            lines(batch.into_iter().map(object), size)
+        };
+        with_batches(listed, lines_of, |lines| {
+            document.serialize_entry(key, &streamed::list(lines))
+        })?;
+        records.try_for_each(|overall| document.serialize_entry("overall", &object(overall)))
     })
+}
+
+/// Some neighbouring items of one of the document's own lists, which take about `size` bytes.
+fn lines<'a>(objects: impl Iterator<Item = Object<'a>>, size: usize) -> Member {
+    let mut json = Vec::with_capacity(size + size / 8);
+    for object in objects {
+        if !json.is_empty() {
+            json.extend_from_slice(BETWEEN_LINES);
+        }
+        let layout = LinePerRecord { depth: IN_OWN_LIST };
+        let written =
+            object.serialize(&mut serde_json::Serializer::with_formatter(&mut json, layout));
+        written.expect("a record's keys are text, and memory takes every write");
+    }
+    Member::Raw(json)
 }
 
 type Document<'s, 'o> =
@@ -143,6 +165,8 @@ pub(crate) struct LinePerRecord {
 /// The depth inside one of the document's own lists.
 const IN_OWN_LIST: usize = 2;
 
+const BETWEEN_LINES: &[u8] = b",\n  ";
+
 impl Formatter for LinePerRecord {
     fn begin_array<W: Write + ?Sized>(&mut self, output: &mut W) -> io::Result<()> {
         self.depth += 1;
@@ -161,7 +185,7 @@ impl Formatter for LinePerRecord {
     ) -> io::Result<()> {
         output.write_all(match (self.depth, is_first) {
             (IN_OWN_LIST, true) => b"\n  ",
-            (IN_OWN_LIST, false) => b",\n  ",
+            (IN_OWN_LIST, false) => BETWEEN_LINES,
             (_, true) => b"",
             (_, false) => b", ",
         })
@@ -189,12 +213,12 @@ impl Formatter for LinePerRecord {
         output.write_all(b": ")
     }
 
-    /// The only bytes are [`Member::Digits`].
+    /// The only bytes are [`Member::Raw`].
     fn write_byte_array<W: Write + ?Sized>(
         &mut self,
         output: &mut W,
-        digits: &[u8],
+        json: &[u8],
     ) -> io::Result<()> {
-        [b"\"", digits, b"\""].into_iter().try_for_each(|part| output.write_all(part))
+        output.write_all(json)
     }
 }

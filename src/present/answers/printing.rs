@@ -25,32 +25,39 @@ thread_local! {
 /// Makes one cell ready to be written.
 pub(super) type Print<P> = fn(Cell, &mut Printer) -> P;
 
-/// Gives `write` the records with their cells printed, in order. A short answer starts no thread.
+/// Gives `write` the records with their cells printed, in order.
 pub(super) fn with_printed<'a, P: Send, T>(
-    mut records: impl Iterator<Item = Record<'a>>,
+    records: impl Iterator<Item = Record<'a>>,
     print: Print<P>,
     write: impl FnOnce(&mut dyn Iterator<Item = Record<'a, P>>) -> T,
 ) -> T {
+    let print_batch =
+        |batch: Vec<_>| Vec::from_iter(batch.into_iter().map(|record| print_record(record, print)));
+    with_batches(records, print_batch, |batches| write(&mut batches.flatten()))
+}
+
+/// Gives `write` what `print` makes of each batch of records, in order. A short answer starts no thread.
+pub(super) fn with_batches<'a, B: Send, T>(
+    mut records: impl Iterator<Item = Record<'a>>,
+    print: impl Fn(Vec<Record<'a>>) -> B + Sync,
+    write: impl FnOnce(&mut dyn Iterator<Item = B>) -> T,
+) -> T {
     let (first, bytes) = next_batch(&mut records);
-    if bytes < BATCH_BYTES {
-        return write(&mut first.into_iter().map(|record| print_record(record, print)));
-    }
+    let later = std::iter::repeat_with(|| next_batch(&mut records).0);
+    let mut batches = std::iter::once(first).chain(later).take_while(|batch| !batch.is_empty());
     // The only thread of a pool would wait for ever for another to do its printing.
-    if rayon::current_thread_index().is_some() && rayon::current_num_threads() == 1 {
-        let all = first.into_iter().chain(records);
-        return write(&mut all.map(|record| print_record(record, print)));
+    let is_alone = || rayon::current_thread_index().is_some() && rayon::current_num_threads() == 1;
+    if bytes < BATCH_BYTES || is_alone() {
+        return write(&mut batches.map(print));
     }
-    let later =
-        std::iter::from_fn(|| Some(next_batch(&mut records).0).filter(|batch| !batch.is_empty()));
     rayon::in_place_scope_fifo(|scope| {
-        let mut batches = std::iter::once(first).chain(later);
         let mut printing = VecDeque::new();
         let next_printed = || {
             let room = 4 * rayon::current_num_threads() - printing.len();
-            printing.extend(batches.by_ref().take(room).map(|batch| spawn(scope, batch, print)));
+            printing.extend(batches.by_ref().take(room).map(|batch| spawn(scope, batch, &print)));
             printing.pop_front()?.recv().ok()
         };
-        write(&mut std::iter::from_fn(next_printed).flatten())
+        write(&mut std::iter::from_fn(next_printed))
     })
 }
 
@@ -66,7 +73,7 @@ fn next_batch<'a>(records: &mut impl Iterator<Item = Record<'a>>) -> (Vec<Record
 }
 
 /// Counting a fraction's bits would fetch it from memory, which the printing thread will do.
-fn estimated_bytes(cell: &Cell) -> usize {
+pub(super) fn estimated_bytes(cell: &Cell) -> usize {
     let words = match cell {
         Cell::Number(NumberRef::Fraction(number)) => {
             number.numer().iter_u64_digits().len() + number.denom().iter_u64_digits().len()
@@ -77,18 +84,35 @@ fn estimated_bytes(cell: &Cell) -> usize {
     CELL_BYTES + 20 * words
 }
 
-fn spawn<'scope, 'a: 'scope, P: Send + 'scope>(
+fn spawn<'scope, 'a: 'scope, B: Send + 'scope>(
     scope: &ScopeFifo<'scope>,
     batch: Vec<Record<'a>>,
-    print: Print<P>,
-) -> Receiver<Vec<Record<'a, P>>> {
+    print: &'scope (impl Fn(Vec<Record<'a>>) -> B + Sync),
+) -> Receiver<B> {
     let (sender, receiver) = sync_channel(1);
     scope.spawn_fifo(move |_| {
-        let printed = batch.into_iter().map(|record| print_record(record, print)).collect();
+        prefetch(&batch);
         // The receiver is gone only if the output failed.
-        _ = sender.send(printed);
+        _ = sender.send(print(batch));
     });
     receiver
+}
+
+/// Loads a batch's fractions into the cache. Here the waits for memory overlap, and one fraction at a time
+/// they would add up.
+fn prefetch(batch: &[Record]) {
+    let mut sum = 0;
+    for cell in batch.iter().flat_map(|record| &record.cells).take(BATCH_BYTES / CELL_BYTES) {
+        let Cell::Number(NumberRef::Fraction(number)) = cell else { continue };
+        for part in [number.numer(), number.denom()] {
+            sum ^= part
+                .iter_u64_digits()
+                .step_by(8)
+                .take(16)
+                .fold(part.bits(), |sum, word| sum ^ word);
+        }
+    }
+    std::hint::black_box(sum);
 }
 
 /// A record of several batches' size is itself shared between threads.
