@@ -40,31 +40,56 @@ struct Arguments {
     threads: Option<u16>,
 }
 
+// Only the chosen command's arguments are set up, as all of them would take a tenth of a short run.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Where the chain ends, and after how many steps
     Solve(solve::Solve),
+    /// How often each transient state is visited: the rows of N
     Visits(visits::Visits),
+    /// The chance of reaching some states, and the mean time to get there
     Reach(reach::Reach),
+    /// The chance of finishing within K steps, and quantiles of the time
     Time(time::Time),
+    /// The distribution after K steps
+    ///
+    /// With just one K, a file that has no start of its own needs --from, --initial or --all.
     Step(step::Step),
+    /// The expected total of a reward over K moves or for ever, perhaps with a discount
+    ///
+    /// The total does not stop at an outcome: a state with no moves stays where it is, and goes on earning.
     Total(total::Total),
+    /// The long-run (steady-state) share of each state, for each closed class
     Stationary(stationary::Stationary),
+    /// The mean number of steps from each state to each other
     Passage(passage::Passage),
+    /// Which move, state or parameter matters most to an answer
+    ///
+    /// The answer is the chance of reaching a target, or the mean steps or reward until the target or an
+    /// outcome.
     Sensitivity(sensitivity::Sensitivity),
+    /// Draw seeded runs, one on each line
+    ///
+    /// With no start in the file or the options, runs start from the first state.
     Sample(sample::Sample),
+    /// Count the moves in example sequences, and write them as a chain
     Fit(fit::Fit),
+    /// Classes, run lengths, long-run shares, and the usual mistakes
     Check(check::Check),
+    /// Work a small chain step by step, as a textbook would
     Explain(explain::Explain),
+    /// Draw the chain, as Graphviz's DOT or as SVG
     Graph(graph::Graph),
+    /// Write one web page with the diagram, the answers and some runs
     Report(report::Report),
+    /// Write a chain in another format
     Convert(convert::Convert),
     /// Print a script that completes absorb's commands in a shell
     #[command(
         after_help = "Example:\n  absorb completions bash > ~/.local/share/bash-completion/completions/absorb"
     )]
-    Completions {
-        shell: clap_complete::Shell,
-    },
+    Completions { shell: clap_complete::Shell },
 }
 
 fn execute(arguments: Arguments) -> anyhow::Result<()> {
@@ -101,7 +126,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
     let arguments = match Arguments::try_parse_from(arguments) {
         Ok(arguments) => arguments,
         Err(mut error) => {
-            tips::improve(&mut error, &Arguments::command());
+            tips::improve(&mut error, Arguments::command());
             _ = error.print();
             return error.exit_code() as u8;
         }

@@ -69,6 +69,8 @@ impl Rendering {
         let answer = progress::watch_with_note(has_fractions.then_some(slow), ask)?;
         let notes = output::write_to(None, |output| Ok(answer.write(style, output)?))?;
         notes.iter().for_each(terminal::note);
+        // The process is about to end, and freeing a large answer would take a tenth of its time.
+        std::mem::forget(answer);
         Ok(())
     }
 }

@@ -40,7 +40,7 @@ impl StartArguments {
     }
 }
 
-/// The one start of sampled runs.
+// The one start of sampled runs. As a doc comment, this would replace the command's own summary.
 #[derive(Args)]
 pub(crate) struct Initial {
     /// The state to start from [default: the file's own start]

@@ -4,7 +4,7 @@ use clap::Command;
 use clap::error::{ContextKind, ContextValue, Error, ErrorKind};
 
 /// Replaces clap's tips, which take the option for a file's name or for one that is spelled alike.
-pub(super) fn improve(error: &mut Error, program: &Command) {
+pub(super) fn improve(error: &mut Error, mut program: Command) {
     let option = match (error.kind(), error.get(ContextKind::InvalidArg)) {
         (ErrorKind::UnknownArgument, Some(ContextValue::String(option))) => option.clone(),
         _ => return,
@@ -13,7 +13,8 @@ pub(super) fn improve(error: &mut Error, program: &Command) {
     let is_cut_short = error
         .get(ContextKind::SuggestedArg)
         .is_some_and(|similar| similar.to_string().starts_with(&option));
-    if let Some(tip) = tip(&option, program).filter(|_| !is_cut_short) {
+    program.build();
+    if let Some(tip) = tip(&option, &program).filter(|_| !is_cut_short) {
         // The usage is that of the option which clap had in mind.
         error.remove(ContextKind::SuggestedArg);
         error.remove(ContextKind::Usage);

@@ -292,11 +292,10 @@ fn every_command_has_an_example_and_completes() {
         .collect();
     assert_eq!(commands.len(), 18);
     for command in commands.into_iter().filter(|&command| command != "help") {
-        assert!(
-            run(&format!("absorb {command} --help"), "")
-                .1
-                .contains(&format!("Example:\n  absorb {command} "))
-        );
+        let own = run(&format!("absorb {command} --help"), "").1;
+        assert!(own.contains(&format!("Example:\n  absorb {command} ")));
+        let summary = own.split(' ').take(4).collect::<Vec<_>>().join(" ");
+        assert!(help.contains(&format!("{command:13}{summary}")), "{command}: {summary}");
         assert!(script.contains(command));
     }
 }

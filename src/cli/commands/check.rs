@@ -5,7 +5,6 @@ use crate::cli::rendering::Rendering;
 use crate::cli::starts::Initial;
 use crate::present::Question;
 
-/// Classes, run lengths, long-run shares, and the usual mistakes
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  absorb check biomes.csv --from Field")]
 #[command(mut_arg("wide", |wide| wide.hide(true)))]

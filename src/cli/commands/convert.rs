@@ -9,7 +9,6 @@ use crate::cli::input::ChainFile;
 use crate::cli::output::{self, has_extension, write_to};
 use crate::cli::terminal;
 
-/// Write a chain in another format
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  absorb convert dungeon.csv --to edges -o moves.csv")]
 pub(crate) struct Convert {

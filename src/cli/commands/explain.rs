@@ -7,7 +7,6 @@ use crate::cli::output::{self, has_extension, write_to};
 use crate::cli::terminal;
 use crate::present::{Markup, explain};
 
-/// Work a small chain step by step, as a textbook would
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  absorb explain dungeon.csv --format markdown")]
 pub(crate) struct Explain {

@@ -9,7 +9,6 @@ use crate::cli::input::read_bytes;
 use crate::cli::terminal;
 use crate::format::{Examples, Occurrences, Sequences, Symbols};
 
-/// Count the moves in example sequences, and write them as a chain
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  absorb fit maps.txt --order 2 -o maps.json\n  \
                         absorb fit log.csv --id member --time month --state tier\n  \

@@ -8,7 +8,6 @@ use crate::cli::starts::Initial;
 use crate::cli::terminal;
 use crate::present::Diagram;
 
-/// Draw the chain, as Graphviz's DOT or as SVG
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  absorb graph dungeon.csv --from Lobby -o dungeon.svg")]
 pub(crate) struct Graph {

@@ -5,7 +5,6 @@ use crate::cli::rendering::Rendering;
 use crate::cli::starts::StartArguments;
 use crate::present::Question;
 
-/// The mean number of steps from each state to each other
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  absorb passage biomes.csv --wide")]
 #[command(mut_arg("from", |from| from.help("A state or label to start from; may be repeated [default: all]")))]

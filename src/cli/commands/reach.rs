@@ -5,7 +5,6 @@ use crate::cli::rendering::Rendering;
 use crate::cli::starts::StartArguments;
 use crate::present::Question;
 
-/// The chance of reaching some states, and the mean time to get there
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  absorb reach biomes.csv --from Field --target Water --avoid Forest --steps"

@@ -8,7 +8,6 @@ use crate::cli::progress;
 use crate::cli::starts::Initial;
 use crate::present::report;
 
-/// Write one web page with the diagram, the answers and some runs
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  absorb report dungeon.csv --from Lobby -o dungeon.html")]
 pub(crate) struct Report {

@@ -7,9 +7,6 @@ use crate::cli::starts::Initial;
 use crate::cli::{output, progress, terminal};
 use crate::present::{Layout, Sampling};
 
-/// Draw seeded runs, one on each line
-///
-/// With no start in the file or the options, runs start from the first state.
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  absorb sample biomes.csv --seed 42 --from Field --length 20 --end-in Water"

@@ -5,10 +5,6 @@ use crate::cli::rendering::Rendering;
 use crate::cli::starts::StartArguments;
 use crate::present::{Lever, Question};
 
-/// Which move, state or parameter matters most to an answer
-///
-/// The answer is the chance of reaching a target, or the mean steps or reward until the target or an
-/// outcome.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  absorb sensitivity dungeon.csv --from Lobby --target Boss")]
 #[command(group = clap::ArgGroup::new("answer").required(true).multiple(true))]

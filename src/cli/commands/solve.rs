@@ -6,7 +6,6 @@ use crate::cli::rendering::{ByLabel, Rendering};
 use crate::cli::starts::StartArguments;
 use crate::present::Question;
 
-/// Where the chain ends, and after how many steps
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  absorb solve dungeon.csv --from Lobby --variance")]
 pub(crate) struct Solve {

@@ -4,7 +4,6 @@ use crate::cli::input::ChainFile;
 use crate::cli::rendering::{ByLabel, Rendering};
 use crate::present::Question;
 
-/// The long-run (steady-state) share of each state, for each closed class
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  absorb stationary biomes.csv")]
 pub(crate) struct Stationary {

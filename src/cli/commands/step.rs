@@ -6,9 +6,6 @@ use crate::cli::rendering::{ByLabel, Rendering};
 use crate::cli::starts::StartArguments;
 use crate::present::{NamedNumbers, Question};
 
-/// The distribution after K steps
-///
-/// With just one K, a file that has no start of its own needs --from, --initial or --all.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  absorb step biomes.csv --from Field -k 0..10 --wide")]
 pub(crate) struct Step {

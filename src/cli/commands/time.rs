@@ -6,7 +6,6 @@ use crate::cli::rendering::Rendering;
 use crate::cli::starts::StartArguments;
 use crate::present::{NamedNumbers, Question};
 
-/// The chance of finishing within K steps, and quantiles of the time
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  absorb time dungeon.csv --from Lobby --within 5 --quantile 0.9"

@@ -8,9 +8,6 @@ use crate::cli::starts::StartArguments;
 use crate::format::parse_number;
 use crate::present::{NamedNumbers, Question};
 
-/// The expected total of a reward over K moves or for ever, perhaps with a discount
-///
-/// The total does not stop at an outcome: a state with no moves stays where it is, and goes on earning.
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  absorb total cohort.json --reward cost --reward qalys --within 30 --discount-rate 3%"

@@ -7,7 +7,6 @@ use crate::cli::rendering::{ByLabel, Rendering};
 use crate::cli::starts::StartArguments;
 use crate::present::{NamedNumbers, Question};
 
-/// How often each transient state is visited: the rows of N
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  absorb visits dungeon.csv --from Lobby")]
 pub(crate) struct Visits {
