@@ -39,6 +39,9 @@ pub(super) struct Code<'a> {
 impl<'a> Code<'a> {
     /// The code and the offset of its first matrix, if one starts before the offset `limit`.
     pub(super) fn with_matrix(text: &'a str, limit: usize) -> Option<(Self, usize)> {
+        // A matrix starts at a bracket. Most other files have none, and need not be cut into tokens.
+        let start = &text.as_bytes()[..limit.min(text.len())];
+        let limit = memchr::memrchr3(b'[', b'(', b'{', start)? + 1;
         [Syntax::ListOfLists, Syntax::Matlab].into_iter().find_map(|syntax| {
             let code = || Self { text, syntax, at: 0, depth: 0, previous: Token::End };
             let mut tokens = code().take_while(|&(at, _)| at < limit);
