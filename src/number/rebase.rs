@@ -21,7 +21,7 @@ pub(crate) const MAX_BITS: usize = MAX_DIGITS * LIMB_BITS;
 const PRODUCTS_PER_SUM: usize = 80;
 
 /// Building a table takes as long as about this much demand, in which a number of d digits counts
-/// d·(d + 50) without one.
+/// d·(d + 50) on its way to binary.
 const COST_OF_TABLE: usize = 3_000_000;
 
 /// For each panel of new places: the first digit whose power reaches it, and those powers' places.
@@ -42,8 +42,10 @@ impl LazyRebase {
 
     /// A table pays for numbers of at least 8 digits, once those have cost as much as building it.
     pub(crate) fn worth_using(&self, digits: usize, from: u64, to: u64) -> Option<&Rebase> {
-        let demand =
-            || self.demand.fetch_add(digits.min(MAX_DIGITS) * (digits + 50), Ordering::Relaxed);
+        // Without a table, a number goes to binary by products, and from binary by slower divisions.
+        let cost =
+            digits.min(MAX_DIGITS) * (digits + 50) * if to == 1 << LIMB_BITS { 1 } else { 4 };
+        let demand = || self.demand.fetch_add(cost, Ordering::Relaxed);
         let pays = digits >= 8 && (self.table.get().is_some() || demand() >= COST_OF_TABLE);
         pays.then(|| self.table.get_or_init(|| Rebase::new(from, to)))
     }

@@ -241,7 +241,7 @@ fn prove_by_bound(problem: &Problem, plan: &Plan, expansions: Vec<Expansion>) ->
 /// About how many products it takes to look for a fraction in so many digits. Euclid's algorithm is
 /// quadratic, and the constant is for bringing the threads together. Both were fitted to timings.
 fn looking_cost(length: usize) -> f64 {
-    100.0 * (length as f64).powi(2) + 300_000.0
+    100.0 * (length as f64).powi(2) + 1_500_000.0
 }
 
 /// The lengths, up to `last`, at which to look for a fraction. They are close together only while
