@@ -93,7 +93,8 @@ impl<'a> Document<'a> {
 
     /// The quicker way to a document that has `moves`, as every large one does.
     pub(super) fn with_moves(whole: Value<'a>) -> Option<Self> {
-        let [entries, rows] = whole.entries_with("moves", &KEYS)?;
+        let [entries, rows] =
+            whole.entries_with("moves", |key| key != "matrix" && KEYS.contains(&key))?;
         are_rows(&rows).then_some(Self { entries, rows: Some(rows) })
     }
 

@@ -106,11 +106,15 @@ impl<'a> Value<'a> {
         Ok(entries)
     }
 
-    /// The entries of an object with only some `known` keys, and apart from them those of its value
-    /// under `key`. This takes one pass over the text where [`Self::entries`] would take two. Any
-    /// other object, or a faulty one, gives `None`.
-    pub(super) fn entries_with(self, key: &str, known: &[&str]) -> Option<[Entries<'a>; 2]> {
-        let both = self.visit_object(TwoLevels { object: self, key, known }).ok()?;
+    /// An object's entries, and apart from them the entries of its value under `key`. This takes
+    /// one pass over the text where [`Self::entries`] would take two. It gives `None` at the first
+    /// fault, or at the first other key that is not known.
+    pub(super) fn entries_with(
+        self,
+        key: &str,
+        is_known: fn(&str) -> bool,
+    ) -> Option<[Entries<'a>; 2]> {
+        let both = self.visit_object(TwoLevels { object: self, key, is_known }).ok()?;
         both.iter().all(|entries| first_repeat(entries).is_none()).then_some(both)
     }
 
@@ -228,7 +232,7 @@ impl<'a> DeserializeSeed<'a> for EntriesOf<'a> {
 struct TwoLevels<'a, 'k> {
     object: Value<'a>,
     key: &'k str,
-    known: &'k [&'k str],
+    is_known: fn(&str) -> bool,
 }
 
 impl<'a> Visitor<'a> for TwoLevels<'a, '_> {
@@ -241,7 +245,7 @@ impl<'a> Visitor<'a> for TwoLevels<'a, '_> {
     fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self::Value, A::Error> {
         let (mut outer, mut inner) = (Vec::new(), None);
         while let Some(Text(key)) = map.next_key()? {
-            if key != self.key && self.known.contains(&&*key) {
+            if key != self.key && (self.is_known)(&key) {
                 outer.push((key, self.object.part(map.next_value()?)));
             } else if key == self.key && inner.is_none() {
                 inner = Some(map.next_value_seed(EntriesOf(self.object))?);
