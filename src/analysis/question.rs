@@ -1,26 +1,47 @@
-//! What the questions' builders share: their precision, and the ways to ask them.
+//! What the questions' builders share: their fields, their precision, and the ways to ask them.
 
-/// Gives a question with `chain`, `options`, `precision` and `number` its choice of precision.
-macro_rules! choose_precision {
-    ($question:ident) => {
-        /// Asks for decimals of so many significant digits in place of fractions. They are exactly
-        /// the digits of the rounded fraction, but their cost does not grow with its length.
-        pub fn digits(self, digits: usize) -> $question<'a, S, $crate::Decimal> {
-            $question { precision: $crate::Precision::Digits(digits), ..self.retyped() }
+use crate::chain::model::Model;
+
+/// Defines the builder that a method of the chain returns, with its choice of precision.
+macro_rules! question {
+    ($question:ident($options:ty), from: $method:literal) => {
+        #[doc = concat!("See [`Chain::", $method, "`].")]
+        #[derive(Debug)]
+        #[must_use = "a question does nothing until it is asked, as with `all`"]
+        pub struct $question<'a, S: $crate::StateType = $crate::Named, N = $crate::BigRational> {
+            chain: &'a $crate::Chain<S>,
+            options: $options,
+            precision: $crate::Precision,
+            number: std::marker::PhantomData<N>,
         }
 
-        /// Chooses the precision while the program runs.
-        pub fn precision(self, precision: $crate::Precision) -> $question<'a, S, $crate::Number> {
-            $question { precision, ..self.retyped() }
-        }
+        impl<'a, S: $crate::StateType, N: $crate::Numeric> $question<'a, S, N> {
+            fn new(chain: &'a $crate::Chain<S>, options: $options) -> Self {
+                let precision = $crate::Precision::Exact;
+                Self { chain, options, precision, number: std::marker::PhantomData }
+            }
 
-        pub(crate) fn retyped<M>(self) -> $question<'a, S, M> {
-            let Self { chain, options, precision, .. } = self;
-            $question { chain, options, precision, number: std::marker::PhantomData }
+            /// Asks for decimals of so many significant digits in place of fractions. They are exactly
+            /// the digits of the rounded fraction, but their cost does not grow with its length.
+            pub fn digits(self, digits: usize) -> $question<'a, S, $crate::Decimal> {
+                $question { precision: $crate::Precision::Digits(digits), ..self.retyped() }
+            }
+
+            /// Chooses the precision while the program runs.
+            pub fn precision(
+                self,
+                precision: $crate::Precision,
+            ) -> $question<'a, S, $crate::Number> {
+                $question { precision, ..self.retyped() }
+            }
+
+            pub(crate) fn retyped<M: $crate::Numeric>(self) -> $question<'a, S, M> {
+                $question { precision: self.precision, ..$question::new(self.chain, self.options) }
+            }
         }
     };
 }
-pub(super) use choose_precision;
+pub(super) use question;
 
 /// Gives a question with `chain`, `answer(origins)` and `all_starts()` its ways of being asked.
 macro_rules! ask_from_starts {
@@ -89,4 +110,13 @@ pub(super) use ask_from_starts;
 /// The states that are not marked.
 pub(super) fn unmarked(marked: &[bool]) -> Vec<usize> {
     (0..marked.len()).filter(|&state| !marked[state]).collect()
+}
+
+/// A target, or without one, the states of the outcomes.
+pub(super) fn target_or_outcomes(
+    model: &Model,
+    target: &Option<crate::Result<Vec<bool>>>,
+) -> crate::Result<Vec<bool>> {
+    let is_outcome = |state| model.classes().outcome_of(state).is_some();
+    target.clone().unwrap_or_else(|| Ok((0..model.len()).map(is_outcome).collect()))
 }

@@ -1,15 +1,12 @@
 //! How often a chain visits each transient state: the rows of N.
 
-use std::marker::PhantomData;
-
-use num_rational::BigRational;
 use num_traits::Zero;
 
 use super::figures::{Calculation, Figures, Size};
 use super::labels;
 use super::linear::region::Region;
-use super::precision::{Precision, evaluate_on};
-use super::question::{ask_from_starts, choose_precision};
+use super::precision::evaluate_on;
+use super::question::{ask_from_starts, question};
 use super::starts::Origins;
 use super::textbook::{Method, Textbook};
 use super::values::{Keys, Values};
@@ -19,17 +16,9 @@ use crate::number::convert::from_rational;
 use crate::solve::arithmetic::{Arithmetic, Value};
 use crate::solve::limits;
 use crate::solve::substitution::Entry;
-use crate::{Chain, Error, Named, Numeric, Result, StateId, StateType, parallel};
+use crate::{Chain, Error, Numeric, Result, StateId, StateType, parallel};
 
-/// See [`Chain::visits`].
-#[derive(Debug)]
-#[must_use = "a question does nothing until it is asked with `from`, `from_each` or `all`"]
-pub struct VisitsQuestion<'a, S: StateType = Named, N = BigRational> {
-    chain: &'a Chain<S>,
-    options: Options,
-    precision: Precision,
-    number: PhantomData<N>,
-}
+question!(VisitsQuestion(Options), from: "visits");
 
 #[derive(Debug, Default)]
 struct Options {
@@ -55,12 +44,7 @@ impl<S: StateType> Chain<S> {
     /// One [solve](crate::analysis#cost) for one start. `all` gives the whole fundamental matrix,
     /// which can hold n² numbers for n transient states.
     pub fn visits(&self) -> VisitsQuestion<'_, S> {
-        VisitsQuestion {
-            chain: self,
-            options: Options::default(),
-            precision: Precision::Exact,
-            number: PhantomData,
-        }
+        VisitsQuestion::new(self, Options::default())
     }
 }
 
@@ -77,7 +61,6 @@ impl<'a, S: StateType, N: Numeric> VisitsQuestion<'a, S, N> {
         self
     }
 
-    choose_precision!(VisitsQuestion);
     ask_from_starts!(Values<S, N>, all: "each of [`Chain::transient`], which are the rows of N");
 
     fn all_starts(&self) -> Result<Vec<usize>> {

@@ -11,9 +11,10 @@ use super::definition::{Chain, Values, describe};
 use super::model::MAX_STATES;
 use super::names::{NameTable, Names};
 use super::weight::{Weight, WeightKind};
+use crate::message::quoting::Quoted;
 use crate::monitor::{Phase, Reporter};
 use crate::number::formula::Formula;
-use crate::{Error, Result};
+use crate::{Error, Remedy, Result};
 
 const DEFAULT_LIMIT: usize = 20_000_000;
 
@@ -125,7 +126,9 @@ pub struct Successors<S> {
     /// A weight is `None` if it was a fraction over zero.
     moves: Vec<(S, Option<RBig>)>,
     /// The number of a move in `moves`, the number of a reward, and the amount.
-    amounts: Vec<(usize, usize, Result<Formula>)>,
+    amounts: Vec<(usize, usize, Formula)>,
+    /// The first reward that could not be added.
+    fault: Option<Error>,
     reward_names: NameTable,
     /// The state in hand.
     state: u32,
@@ -141,11 +144,15 @@ impl<S> Successors<S> {
         self
     }
 
-    /// Lets the move that was added last earn an amount of the named reward.
+    /// Lets the move that was added last earn an amount of the named reward. The search fails if the
+    /// state has no move yet.
     pub fn reward(&mut self, name: &str, amount: impl Weight) -> &mut Self {
-        let reward = self.reward_names.intern(name);
-        if let Some(last) = self.moves.len().checked_sub(1) {
-            self.amounts.push((last, reward, reward_amount(name, amount)));
+        match (self.moves.len().checked_sub(1), reward_amount(name, amount)) {
+            (Some(last), Ok(amount)) => {
+                self.amounts.push((last, self.reward_names.intern(name), amount))
+            }
+            (None, _) => _ = self.fault.get_or_insert_with(|| reward_without_a_move(name)),
+            (_, Err(error)) => _ = self.fault.get_or_insert(error),
         }
         self
     }
@@ -154,6 +161,13 @@ impl<S> Successors<S> {
     pub fn label(&mut self, name: &str) {
         self.labels.push((self.label_names.intern(name), self.state));
     }
+}
+
+fn reward_without_a_move(name: &str) -> Error {
+    Error::unsuitable(
+        format!("the reward {} was given before any move out of its state", Quoted(name)),
+        Remedy::edit("add the move first, or give the state a reward with `with_state_reward_by`"),
+    )
 }
 
 impl<S: Hash + Eq + Debug> Explorer<S> {
@@ -180,8 +194,9 @@ impl<S: Hash + Eq + Debug> Explorer<S> {
     /// Those of [`Chain::explore`].
     pub fn explore(mut self, mut rule: impl FnMut(&S, &mut Successors<S>)) -> Result<Chain<S>> {
         let (reporter, starts) = (Reporter::current(), self.values.len());
-        let (moves, amounts, reward_names, state, label_names, labels) = Default::default();
-        let mut found = Successors { moves, amounts, reward_names, state, label_names, labels };
+        let (moves, amounts, fault, reward_names, state, label_names, labels) = Default::default();
+        let mut found =
+            Successors { moves, amounts, fault, reward_names, state, label_names, labels };
         while let Some(value) = self.values.get_index(found.state as usize) {
             reporter.report(Phase::Exploring, found.state as usize, self.values.len())?;
             rule(value, &mut found);
@@ -190,20 +205,23 @@ impl<S: Hash + Eq + Debug> Explorer<S> {
         }
         let mut chain = self.finish(starts)?;
         found.labels.sort_unstable();
-        for members in found.labels.chunk_by(|a, b| a.0 == b.0) {
-            let name = found.label_names.get(members[0].0);
-            chain.model_mut().add_to_label(name, members.iter().map(|&(_, state)| state));
-        }
+        found.labels.dedup();
+        let label = |members: &[(usize, u32)]| {
+            let states = members.iter().map(|&(_, state)| state);
+            (found.label_names.get(members[0].0).into(), states.collect())
+        };
+        chain.model_mut().labels = found.labels.chunk_by(|a, b| a.0 == b.0).map(label).collect();
         Ok(chain)
     }
 
     fn add_moves(&mut self, found: &mut Successors<S>) -> Result<()> {
+        found.fault.take().map_or(Ok(()), Err)?;
         let mut amounts = found.amounts.drain(..).peekable();
         for (number, (next, weight)) in found.moves.drain(..).enumerate() {
             self.add_move(found.state as usize, next, weight)?;
             while let Some((_, reward, amount)) = amounts.next_if(|(of, ..)| *of == number) {
                 let reward = self.builder.declare_reward(found.reward_names.get(reward));
-                self.builder.earn(reward, amount?);
+                self.builder.earn(reward, amount);
             }
         }
         Ok(())

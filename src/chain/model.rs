@@ -193,23 +193,23 @@ impl Model {
 
     /// The state with this name, or else the only state with this label.
     pub(crate) fn state(&self, name: &str) -> Result<usize> {
-        match (self.named(name), self.label(name)) {
-            (Some(state), _) => Ok(state),
-            (None, Some(&[state])) => Ok(state as usize),
-            (None, Some(states @ [_, _, ..])) => {
-                let reason = format!(
-                    "one state is needed, and the label {} has {}",
-                    Quoted(name),
-                    states.len()
-                );
-                let first = self.names.get(states[0] as usize);
-                Err(Error::unsuitable(
-                    reason,
-                    Remedy::edit(format!("name one, such as {}", Quoted(&first))),
-                ))
-            }
-            _ => Err(self.unknown(name, [].into_iter())),
+        match self.named(name) {
+            Some(state) => Ok(state),
+            None if self.label(name).is_some() => self.only_state_labelled(name),
+            None => Err(self.unknown(name, [].into_iter())),
         }
+    }
+
+    pub(super) fn only_state_labelled(&self, label: &str) -> Result<usize> {
+        let states = self.labelled(label)?;
+        let advice = match *states {
+            [only] => return Ok(only as usize),
+            [] => "name a state".into(),
+            [first, ..] => format!("name one, such as {}", Quoted(&self.names.get(first as usize))),
+        };
+        let reason =
+            format!("one state is needed, and the label {} has {}", Quoted(label), states.len());
+        Err(Error::unsuitable(reason, Remedy::edit(advice)))
     }
 
     /// The state with this name and the states with this label, ascending.
@@ -247,7 +247,7 @@ impl Model {
     }
 
     /// Adds states to the label of this name, which is added if it is new.
-    pub(crate) fn add_to_label(&mut self, name: &str, states: impl IntoIterator<Item = u32>) {
+    pub(super) fn add_to_label(&mut self, name: &str, states: impl IntoIterator<Item = u32>) {
         let index = self.labels.iter().position(|(label, _)| label == name).unwrap_or_else(|| {
             self.labels.push((name.into(), Vec::new()));
             self.labels.len() - 1

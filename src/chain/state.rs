@@ -51,10 +51,7 @@ pub struct Label<'a>(pub &'a str);
 
 impl<S> Locate<S> for Label<'_> {
     fn position_in(&self, chain: &Chain<S>) -> Result<usize> {
-        match chain.model.labelled(self.0)? {
-            &[state] => Ok(state as usize),
-            _ => Err(Error::UnknownState { name: self.0.into(), nearest: None }),
-        }
+        chain.model.only_state_labelled(self.0)
     }
 
     fn positions_in(&self, chain: &Chain<S>) -> Result<Vec<usize>> {

@@ -1,27 +1,14 @@
 //! Asking where a chain ends.
 
-use std::marker::PhantomData;
-
-use num_rational::BigRational;
-
 use super::answer::Absorption;
 use super::calculation::{Options, figures};
-use crate::analysis::precision::Precision;
-use crate::analysis::question::{ask_from_starts, choose_precision};
+use crate::analysis::question::{ask_from_starts, question};
 use crate::analysis::rewards::ask_about;
 use crate::analysis::starts::Origins;
 use crate::analysis::textbook::Method;
-use crate::{Chain, Named, Numeric, Result, StateId, StateType};
+use crate::{Chain, Numeric, Result, StateId, StateType};
 
-/// See [`Chain::absorption`].
-#[derive(Debug)]
-#[must_use = "a question does nothing until it is asked with `from`, `from_each` or `all`"]
-pub struct AbsorptionQuestion<'a, S: StateType = Named, N = BigRational> {
-    chain: &'a Chain<S>,
-    options: Options,
-    precision: Precision,
-    number: PhantomData<N>,
-}
+question!(AbsorptionQuestion(Options), from: "absorption");
 
 impl<S: StateType> Chain<S> {
     /// Asks which outcome the chain ends in, and after how many steps on average. An outcome is a
@@ -48,12 +35,7 @@ impl<S: StateType> Chain<S> {
     /// serves all the outcomes. From many starts, the solve has a right-hand side for the steps and
     /// one for each outcome. `variance` and `by_outcome` take a second solve with the same factors.
     pub fn absorption(&self) -> AbsorptionQuestion<'_, S> {
-        AbsorptionQuestion {
-            chain: self,
-            options: Options::default(),
-            precision: Precision::Exact,
-            number: PhantomData,
-        }
+        AbsorptionQuestion::new(self, Options::default())
     }
 }
 
@@ -88,7 +70,6 @@ impl<'a, S: StateType, N: Numeric> AbsorptionQuestion<'a, S, N> {
         self
     }
 
-    choose_precision!(AbsorptionQuestion);
     ask_from_starts!(Absorption<S, N>, all: "every transient state");
 
     fn all_starts(&self) -> Result<Vec<usize>> {

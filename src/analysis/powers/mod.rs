@@ -3,10 +3,10 @@
 //! Only numbers that are not negative are added and multiplied here, so counting roundings bounds
 //! the error of decimals.
 
-pub(super) mod course;
 mod float_walk;
 pub(super) mod forecast;
 mod poisson;
+pub(super) mod propagator;
 mod squaring;
 pub(super) mod ticks;
 pub(super) mod transitions;

@@ -1,28 +1,17 @@
 //! Asking whether a target is reached, and the answer.
 
-use std::marker::PhantomData;
-
 use num_rational::BigRational;
 
 use super::calculation::{Figure, Reaching};
 use crate::analysis::linear::measure::Measure;
 use crate::analysis::linear::reachability::Reachability;
 use crate::analysis::mean::Mean;
-use crate::analysis::precision::Precision;
-use crate::analysis::question::{ask_from_starts, choose_precision, unmarked};
+use crate::analysis::question::{ask_from_starts, question, unmarked};
 use crate::analysis::rewards::{ByReward, ask_about};
 use crate::analysis::starts::{Origins, Start};
 use crate::{Chain, Named, Numeric, Result, State, StateType};
 
-/// See [`Chain::reach`].
-#[derive(Debug)]
-#[must_use = "a question does nothing until it is asked with `from`, `from_each` or `all`"]
-pub struct ReachQuestion<'a, S: StateType = Named, N = BigRational> {
-    chain: &'a Chain<S>,
-    options: Options,
-    precision: Precision,
-    number: PhantomData<N>,
-}
+question!(ReachQuestion(Options), from: "reach");
 
 #[derive(Debug)]
 struct Options {
@@ -86,7 +75,7 @@ impl<S: StateType> Chain<S> {
             steps: false,
             rewards: Vec::new(),
         };
-        ReachQuestion { chain: self, options, precision: Precision::Exact, number: PhantomData }
+        ReachQuestion::new(self, options)
     }
 }
 
@@ -122,7 +111,6 @@ impl<'a, S: StateType, N: Numeric> ReachQuestion<'a, S, N> {
         self
     }
 
-    choose_precision!(ReachQuestion);
     ask_from_starts!(Reach<S, N>, all: "every state outside the target");
 
     fn all_starts(&self) -> Result<Vec<usize>> {

@@ -1,29 +1,19 @@
 //! Asking what an answer is most sensitive to, and the answer.
 
-use std::marker::PhantomData;
-
 use num_rational::BigRational;
 
 use super::calculation::{Differentiating, Figure, Wanted};
 use super::changes::{changes, template};
 use crate::analysis::linear::measure::Measure;
 use crate::analysis::linear::reachability::Reachability;
-use crate::analysis::precision::{Precision, evaluate};
-use crate::analysis::question::{ask_from_starts, choose_precision, unmarked};
+use crate::analysis::precision::evaluate;
+use crate::analysis::question::{ask_from_starts, question, target_or_outcomes, unmarked};
 use crate::analysis::starts::{Origins, Start};
 use crate::analysis::values::{Keys, Values};
 use crate::message::quoting::Quoted;
 use crate::{Chain, Error, Named, Numeric, Remedy, Result, State, StateId, StateType};
 
-/// See [`Chain::sensitivity`].
-#[derive(Debug)]
-#[must_use = "a question does nothing until it is asked with `from`, `from_each` or `all`"]
-pub struct SensitivityQuestion<'a, S: StateType = Named, N = BigRational> {
-    chain: &'a Chain<S>,
-    options: Options,
-    precision: Precision,
-    number: PhantomData<N>,
-}
+question!(SensitivityQuestion(Options), from: "sensitivity");
 
 #[derive(Debug, Default)]
 struct Options {
@@ -88,8 +78,7 @@ impl<S: StateType> Chain<S> {
     /// From one start, all the derivatives together take two [solves](crate::analysis#cost).
     /// `by_states` takes a solve for each state.
     pub fn sensitivity(&self) -> SensitivityQuestion<'_, S> {
-        let (options, precision) = Default::default();
-        SensitivityQuestion { chain: self, options, precision, number: PhantomData }
+        SensitivityQuestion::new(self, Options::default())
     }
 }
 
@@ -125,7 +114,6 @@ impl<'a, S: StateType, N: Numeric> SensitivityQuestion<'a, S, N> {
         self
     }
 
-    choose_precision!(SensitivityQuestion);
     ask_from_starts!(Sensitivity<S, N>, all: "every state that has not arrived yet");
 
     fn all_starts(&self) -> Result<Vec<usize>> {
@@ -144,10 +132,7 @@ impl<'a, S: StateType, N: Numeric> SensitivityQuestion<'a, S, N> {
                 "a removal effect is a share of the chance of reaching a target",
                 Remedy::edit("name only a target, or ask by moves"),
             )),
-            (Some(target), ..) => target.clone(),
-            (None, ..) => {
-                Ok(self.chain.ids().map(|id| self.chain.class_of(id).is_closed()).collect())
-            }
+            _ => target_or_outcomes(&self.chain.model, target),
         }
     }
 

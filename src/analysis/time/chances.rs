@@ -9,7 +9,7 @@ use super::reward_levels::Totals;
 use crate::Result;
 use crate::analysis::figures::{Calculation, Figures, Size};
 use crate::analysis::horizon;
-use crate::analysis::powers::course::Course;
+use crate::analysis::powers::propagator::Propagator;
 use crate::chain::reward::Reward;
 use crate::solve::arithmetic::Arithmetic;
 
@@ -24,10 +24,10 @@ pub(super) struct Chances<'a> {
     pub(super) passage: &'a FirstPassage<'a>,
     pub(super) within: &'a [RBig],
     pub(super) at: &'a [RBig],
-    pub(super) way: &'a Way<'a>,
+    pub(super) plan: &'a Plan<'a>,
 }
 
-pub(super) enum Way<'a> {
+pub(super) enum Plan<'a> {
     /// The legs that keep their arrivals, and those that lose them.
     Walking {
         keeping: Vec<Leg>,
@@ -40,9 +40,9 @@ impl Calculation for Chances<'_> {
     type Key = Chance;
 
     fn figures<A: Arithmetic>(&self, arithmetic: &A) -> Result<Figures<Chance, A::Value>> {
-        match &self.way {
-            Way::Walking { keeping, losing } => self.by_walking(keeping, losing, arithmetic),
-            Way::Earning(_, prices) => self.by_earning(prices, arithmetic),
+        match &self.plan {
+            Plan::Walking { keeping, losing } => self.by_walking(keeping, losing, arithmetic),
+            Plan::Earning(_, prices) => self.by_earning(prices, arithmetic),
         }
     }
 
@@ -59,7 +59,7 @@ impl Calculation for Chances<'_> {
     }
 
     fn denominator_primes(&self) -> Option<UBig> {
-        let Way::Walking { keeping, .. } = &self.way else { return None };
+        let Plan::Walking { keeping, .. } = &self.plan else { return None };
         keeping.first()?.transitions.denominator_primes(self.passage.origins)
     }
 }
@@ -79,7 +79,7 @@ impl Chances<'_> {
         {
             for Leg { transitions, start, subjects } in legs {
                 let mut done = 0;
-                Course::new(transitions, arithmetic)?.read_at(
+                Propagator::new(transitions, arithmetic)?.read_at(
                     start,
                     horizons,
                     |number, reading| {

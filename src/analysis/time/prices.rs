@@ -114,9 +114,9 @@ fn negative(reward: &Reward, amount: &RBig, from: &str, to: &str) -> Error {
 }
 
 /// For each component on the way, the most that an arrival from it can earn, if there is a most.
-pub(super) fn dearest(passage: &FirstPassage, reward: &Reward) -> Vec<Option<RBig>> {
+pub(super) fn highest_totals(passage: &FirstPassage, reward: &Reward) -> Vec<Option<RBig>> {
     let components = &passage.reachability.components;
-    let mut dearest: Vec<Option<RBig>> = Vec::new();
+    let mut highest_totals: Vec<Option<RBig>> = Vec::new();
     for (component, members) in (0..).zip(components.members.iter()) {
         let mut onward =
             members.iter().flat_map(|&state| branches(passage, reward, state as usize));
@@ -124,12 +124,12 @@ pub(super) fn dearest(passage: &FirstPassage, reward: &Reward) -> Vec<Option<RBi
             match passage.moving_place(to).map(|_| components.of[to]) {
                 None => Some(most.max(amount)),
                 Some(own) if own == component => amount.is_zero().then_some(most),
-                Some(later) => Some(most.max(amount + dearest[later as usize].as_ref()?)),
+                Some(later) => Some(most.max(amount + highest_totals[later as usize].as_ref()?)),
             }
         });
-        dearest.push(most);
+        highest_totals.push(most);
     }
-    dearest
+    highest_totals
 }
 
 /// The chain's rows, where a move that earns x keeps a little more than 1/(1 + x/2K) of its weight.

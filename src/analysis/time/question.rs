@@ -1,35 +1,22 @@
 //! Asking how long a chain takes.
 
-use std::marker::PhantomData;
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
-use num_rational::BigRational;
 
 use super::answer::{Asked, Clock, Time};
-use super::chances::{Chance, Chances, Way};
+use super::chances::{Chance, Chances, Plan};
 use super::first_passage::{Arrivals, FirstPassage};
 use super::prices::Prices;
 use super::quantiles::Quantiles;
-use crate::analysis::figures::Calculation;
 use crate::analysis::horizon::{self, Horizon};
 use crate::analysis::precision::{Precision, evaluate};
-use crate::analysis::question::{ask_from_starts, choose_precision, unmarked};
+use crate::analysis::question::{ask_from_starts, question, target_or_outcomes, unmarked};
 use crate::analysis::starts::{Origins, Start};
-use crate::number::float128::Float128;
-use crate::solve::decimal::Decimals;
 use crate::solve::limits;
-use crate::{Action, Chain, Error, Named, Numeric, Remedy, Result, State, StateType, Weight};
+use crate::{Action, Chain, Error, Numeric, Remedy, Result, State, StateType, Weight};
 
-/// See [`Chain::time`].
-#[derive(Debug)]
-#[must_use = "a question does nothing until it is asked with `from`, `from_each` or `all`"]
-pub struct TimeQuestion<'a, S: StateType = Named, N = BigRational> {
-    chain: &'a Chain<S>,
-    options: Options,
-    precision: Precision,
-    number: PhantomData<N>,
-}
+question!(TimeQuestion(Options), from: "time");
 
 #[derive(Debug, Default)]
 struct Options {
@@ -65,12 +52,7 @@ impl<S: StateType> Chain<S> {
     /// That of [`Chain::step`] at the largest horizon or quantile. A quantile needs only
     /// comparisons, so it rarely needs long fractions.
     pub fn time(&self) -> TimeQuestion<'_, S> {
-        TimeQuestion {
-            chain: self,
-            options: Options::default(),
-            precision: Precision::Exact,
-            number: PhantomData,
-        }
+        TimeQuestion::new(self, Options::default())
     }
 }
 
@@ -111,23 +93,19 @@ impl<'a, S: StateType, N: Numeric> TimeQuestion<'a, S, N> {
         self
     }
 
-    choose_precision!(TimeQuestion);
     ask_from_starts!(Time<S, N>, all: "every state outside the target");
 
-    /// P(T ≤ k) for the same k as floats, for drawing. They are not proved, so no tie can slow them.
+    /// The chances of [`Self::within`] as floats, for drawing. Each is the float nearest to the
+    /// chance's 15 proved digits.
+    ///
+    /// # Errors
+    /// Those of [`Self::from`].
     pub fn curve(&self, start: impl State<S>) -> Result<Vec<f64>> {
-        let (starts, target, asked) =
-            ([self.chain.position(start)?], self.marked()?, self.asked()?);
-        let passage = &FirstPassage::new(&self.chain.model, Origins::each(&starts), &target);
-        let way = self.way(passage, &asked)?;
-        let chances = Chances { passage, within: &asked.within, at: &[], way: &way };
-        let mut curve = vec![0.0; asked.within.len()];
-        for (_, key, chance) in chances.figures(&Decimals::<Float128>::aiming_at(30))?.drain() {
-            if let Chance::Within(number) = key {
-                curve[number as usize] = chance.to_f64();
-            }
-        }
-        Ok(curve)
+        let Options { target, within, reward, .. } = &self.options;
+        let (target, within, reward) = (target.clone(), within.clone(), reward.clone());
+        let options = Options { target, within, reward, ..Options::default() };
+        let time = TimeQuestion::<S>::new(self.chain, options).digits(15).from(start)?;
+        Ok(time.within().iter().map(Numeric::as_f64).collect())
     }
 
     fn all_starts(&self) -> Result<Vec<usize>> {
@@ -135,9 +113,7 @@ impl<'a, S: StateType, N: Numeric> TimeQuestion<'a, S, N> {
     }
 
     fn marked(&self) -> Result<Vec<bool>> {
-        let outcomes =
-            || Ok(self.chain.ids().map(|state| self.chain.class_of(state).is_closed()).collect());
-        self.options.target.clone().unwrap_or_else(outcomes)
+        target_or_outcomes(&self.chain.model, &self.options.target)
     }
 
     fn asked(&self) -> Result<Asked> {
@@ -178,13 +154,13 @@ impl<'a, S: StateType, N: Numeric> TimeQuestion<'a, S, N> {
         })
     }
 
-    fn way(&self, passage: &FirstPassage, asked: &Asked) -> Result<Way<'a>> {
+    fn plan(&self, passage: &FirstPassage, asked: &Asked) -> Result<Plan<'a>> {
         if let Clock::Reward(name) = &asked.clock {
             let reward = self.chain.model.reward(name)?;
-            return Ok(Way::Earning(reward, Box::new(Prices::new(passage, reward)?)));
+            return Ok(Plan::Earning(reward, Box::new(Prices::new(passage, reward)?)));
         }
         let losing = if asked.at.is_empty() { Vec::new() } else { passage.legs(Arrivals::Lost) };
-        Ok(Way::Walking { keeping: passage.legs(Arrivals::Kept), losing })
+        Ok(Plan::Walking { keeping: passage.legs(Arrivals::Kept), losing })
     }
 
     fn answer(&self, origins: Origins) -> Result<Vec<Time<S, N>>> {
@@ -196,16 +172,16 @@ impl<'a, S: StateType, N: Numeric> TimeQuestion<'a, S, N> {
             0.0,
         )?;
         let passage = &FirstPassage::new(&self.chain.model, origins, &target);
-        let way = &self.way(passage, &asked)?;
+        let plan = &self.plan(passage, &asked)?;
         let chances =
-            evaluate(&Chances { passage, within: &asked.within, at: &asked.at, way }, precision)?;
+            evaluate(&Chances { passage, within: &asked.within, at: &asked.at, plan }, precision)?;
         let (quantiles, zero) = (Quantiles::new(passage, &asked.levels)?, chances.zero::<N>());
         let (mut steps, mut amounts) = (Vec::new(), Vec::new());
-        match way {
-            Way::Earning(reward, prices) => {
+        match plan {
+            Plan::Earning(reward, prices) => {
                 amounts = quantiles.of_reward(reward, prices, chances.digits())?
             }
-            Way::Walking { keeping, .. } => match (&asked.clock, precision) {
+            Plan::Walking { keeping, .. } => match (&asked.clock, precision) {
                 (Clock::Continuous, Precision::Digits(digits)) => {
                     amounts = quantiles.of_time(keeping, digits)?
                 }

@@ -9,8 +9,8 @@ use super::first_passage::{FirstPassage, HOPELESS_WORK, Leg};
 use super::step_quantiles::Found;
 use super::triage::{Open, highest};
 use crate::Result;
-use crate::analysis::powers::course::Course;
 use crate::analysis::powers::forecast::TRIAL_WORK;
+use crate::analysis::powers::propagator::Propagator;
 use crate::number::decimal::Decimal;
 use crate::number::powers_of_ten::power_of_ten;
 use crate::solve::arithmetic::{Arithmetic, Value};
@@ -77,18 +77,18 @@ struct Search<'a> {
 
 impl Comparisons for Search<'_> {
     fn attempt<A: Arithmetic>(&mut self, arithmetic: &A) -> Result<bool> {
-        let mut course = Course::new(&self.leg.transitions, arithmetic)?;
+        let mut propagator = Propagator::new(&self.leg.transitions, arithmetic)?;
         let tick = self.passage.ticks.share_of(RBig::ONE);
         let moves = self.leg.transitions.move_count() as f64;
         let (trial, affordable) =
             ((TRIAL_WORK / moves) as u64, (HOPELESS_WORK / moves) as u64 / 8 + 1);
-        let mut review = course.must_tick(affordable).then(|| &tick * RBig::from(trial));
+        let mut review = propagator.must_tick(affordable).then(|| &tick * RBig::from(trial));
         while !self.brackets.is_empty() {
             let is_far = |far: &mut RBig| self.brackets.iter().any(|bracket| bracket.below > *far);
             if review.take_if(is_far).is_some() {
                 self.passage.refuse_if_past(affordable, &highest(self.open, self.levels))?;
             }
-            if !self.narrow(&mut course, &tick, arithmetic)? {
+            if !self.narrow(&mut propagator, &tick, arithmetic)? {
                 return Ok(false);
             }
             self.brackets.retain(|bracket| {
@@ -112,7 +112,7 @@ impl Search<'_> {
     /// Tries some times in each bracket, and says whether any bracket moved.
     fn narrow<A: Arithmetic>(
         &mut self,
-        course: &mut Course<A>,
+        propagator: &mut Propagator<A>,
         tick: &RBig,
         arithmetic: &A,
     ) -> Result<bool> {
@@ -125,7 +125,7 @@ impl Search<'_> {
         let by_time: Vec<_> = tries.chunk_by(|a, b| a.0 == b.0).collect();
         let times: Vec<_> = by_time.iter().map(|tries| tries[0].0.clone()).collect();
         let (at_once, mut has_moved) = (self.passage.at_once(self.leg.subjects[0]), false);
-        course.read_at(&self.leg.start, &times, |index, mut reading| {
+        propagator.read_at(&self.leg.start, &times, |index, mut reading| {
             reading.sort_unstable_by_key(|(read, _)| *read);
             for (time, number) in by_time[index] {
                 let bracket = &mut self.brackets[*number];

@@ -1,6 +1,5 @@
 //! Asking for a total, and the answer.
 
-use std::marker::PhantomData;
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
@@ -10,21 +9,13 @@ use super::for_ever::ForEver;
 use super::within::Within;
 use crate::analysis::figures::Calculation;
 use crate::analysis::horizon::{self, Horizon};
-use crate::analysis::precision::{Precision, evaluate_on};
-use crate::analysis::question::{ask_from_starts, choose_precision};
+use crate::analysis::precision::evaluate_on;
+use crate::analysis::question::{ask_from_starts, question};
 use crate::analysis::rewards::{ByReward, ask_about};
 use crate::analysis::starts::{Origins, Start};
 use crate::{Chain, Error, Named, Numeric, Remedy, Result, StateType, Weight};
 
-/// See [`Chain::total`].
-#[derive(Debug)]
-#[must_use = "a question does nothing until it is asked with `from`, `from_each` or `all`"]
-pub struct TotalQuestion<'a, S: StateType = Named, N = BigRational> {
-    chain: &'a Chain<S>,
-    options: Options,
-    precision: Precision,
-    number: PhantomData<N>,
-}
+question!(TotalQuestion(Options), from: "total");
 
 #[derive(Debug)]
 struct Options {
@@ -83,7 +74,7 @@ impl<S: StateType> Chain<S> {
             horizons: Vec::new(),
             discount_rate: Ok(RBig::ZERO),
         };
-        TotalQuestion { chain: self, options, precision: Precision::Exact, number: PhantomData }
+        TotalQuestion::new(self, options)
     }
 }
 
@@ -130,7 +121,6 @@ impl<'a, S: StateType, N: Numeric> TotalQuestion<'a, S, N> {
         self
     }
 
-    choose_precision!(TotalQuestion);
     ask_from_starts!(Total<S, N>, all: "every state");
 
     fn all_starts(&self) -> Result<Vec<usize>> {

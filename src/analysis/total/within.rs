@@ -11,7 +11,7 @@ use crate::Result;
 use crate::analysis::figures::{Calculation, Figures, Size};
 use crate::analysis::horizon;
 use crate::analysis::linear::measure::earning_rates;
-use crate::analysis::powers::course::Course;
+use crate::analysis::powers::propagator::Propagator;
 use crate::analysis::powers::ticks::Ticks;
 use crate::analysis::powers::transitions::{Transitions, breadth_first, places_of};
 use crate::analysis::starts::Origins;
@@ -100,7 +100,8 @@ impl Calculation for Within<'_> {
 
     fn figures<A: Arithmetic>(&self, arithmetic: &A) -> Result<Figures<Self::Key, A::Value>> {
         let Self { origins, horizons, transitions, tallies, .. } = self;
-        let (mut course, mut parts) = (Course::new(transitions, arithmetic)?, Figures::default());
+        let (mut propagator, mut parts) =
+            (Propagator::new(transitions, arithmetic)?, Figures::default());
         let moving_starts: Vec<_> = (0..origins.states.len())
             .filter(|&n| self.places[origins.states[n]].is_some())
             .collect();
@@ -111,7 +112,7 @@ impl Calculation for Within<'_> {
                 true => vec![(self.first_tally + walk as u32, RBig::ONE)],
                 false => origins.placed(walk, |state| self.places[state]),
             };
-            course.read_at(&start, horizons, |horizon, reading| {
+            propagator.read_at(&start, horizons, |horizon, reading| {
                 for (read, value) in reading {
                     let (start, Tally { reward, unit }) = match transitions.is_backward {
                         true => (moving_starts[read], &tallies[walk]),

@@ -72,7 +72,8 @@ impl<F: Float> Enclosure<F> {
         (self.error.is_finite() && share.exponent() < -7).then_some(ball)
     }
 
-    /// The value without its error, for drawing.
+    /// The value without its error.
+    #[cfg(test)]
     pub(crate) fn to_f64(&self) -> f64 {
         self.positive.to_extended().scaled_down(0) - self.negative.to_extended().scaled_down(0)
     }

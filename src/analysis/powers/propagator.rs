@@ -21,7 +21,7 @@ use crate::{Action, Error, Remedy, Result};
 /// also serve later horizons that are further off.
 const SPARE_BITS: usize = 64;
 
-pub(crate) struct Course<'a, A: Arithmetic> {
+pub(crate) struct Propagator<'a, A: Arithmetic> {
     transitions: &'a Transitions,
     arithmetic: &'a A,
     walk: Walk<'a, A>,
@@ -29,7 +29,7 @@ pub(crate) struct Course<'a, A: Arithmetic> {
     leaping: Option<(Walk<'a, A>, Squaring<'a, A>)>,
 }
 
-impl<'a, A: Arithmetic> Course<'a, A> {
+impl<'a, A: Arithmetic> Propagator<'a, A> {
     pub(crate) fn new(transitions: &'a Transitions, arithmetic: &'a A) -> Result<Self> {
         Ok(Self {
             transitions,
@@ -166,14 +166,15 @@ mod tests {
         transitions.add_tallies(1, [(3, 0, 1.into())].into_iter());
         transitions.read = (0..6).collect();
         let (arithmetic, start) = (Decimals::<Float128>::aiming_at(60), vec![(0, RBig::ONE)]);
-        let mut course = Course::new(&transitions, &arithmetic).unwrap();
+        let mut propagator = Propagator::new(&transitions, &arithmetic).unwrap();
         for (time, leaps) in [(1, false), (1_000_000, true)] {
-            course.read_at(&start, &[time.into()], |_, _| Ok(())).unwrap();
-            assert_eq!(course.leaping.is_some(), leaps);
+            propagator.read_at(&start, &[time.into()], |_, _| Ok(())).unwrap();
+            assert_eq!(propagator.leaping.is_some(), leaps);
         }
         let means = [1, 7, 2999].map(|thirds: u32| RBig::from(thirds) / RBig::from(3));
-        let ticked = mixtures(&mut course.walk, &start, &means, 60).unwrap();
-        for (ticked, mut leapt) in ticked.into_iter().zip(course.leap(&start, &means).unwrap()) {
+        let ticked = mixtures(&mut propagator.walk, &start, &means, 60).unwrap();
+        for (ticked, mut leapt) in ticked.into_iter().zip(propagator.leap(&start, &means).unwrap())
+        {
             leapt.sort_by_key(|(place, _)| *place);
             assert_eq!((ticked.len(), leapt.len()), (6, 6));
             for ((_, ticked), (_, leapt)) in ticked.iter().zip(&leapt) {

@@ -1,4 +1,4 @@
-//! The mean first-passage time between every pair of states, from one inverse.
+//! All the passage times from one inverse.
 //!
 //! Let the chain stop at the first state of each closed class. Then t is the mean time until it stops, and
 //! N the time spent in each state on the way. A state j is sure to be reached from i in two cases:
@@ -7,17 +7,9 @@
 //! - It is in the class where the chain is sure to stop. With π(j) its long-run share,
 //!   m(i, j) = t(i) − t(j) + (N(j, j) − N(i, j))/π(j).
 
-use std::marker::PhantomData;
-
-use num_rational::BigRational;
-
-use super::figures::{Calculation, Figures, Size};
-use super::mean::Mean;
-use super::powers::transitions::breadth_first;
-use super::precision::{Precision, evaluate_on};
-use super::question::{ask_from_starts, choose_precision};
-use super::starts::{Origins, Start};
-use super::values::{Keys, Values};
+use crate::analysis::figures::{Calculation, Figures, Size};
+use crate::analysis::powers::transitions::breadth_first;
+use crate::analysis::starts::Origins;
 use crate::chain::model::Model;
 use crate::graph::components::Components;
 use crate::graph::dominators::post_dominators;
@@ -26,95 +18,14 @@ use crate::solve::block::Sparse;
 use crate::solve::limits;
 use crate::solve::substitution::{Entry, Query, Solved, Solver};
 use crate::solve::system::System;
-use crate::{Action, Chain, Named, Numeric, Result, State, StateType};
-
-/// See [`Chain::passage`].
-#[derive(Debug)]
-#[must_use = "a question does nothing until it is asked with `from`, `from_each` or `all`"]
-pub struct PassageQuestion<'a, S: StateType = Named, N = BigRational> {
-    chain: &'a Chain<S>,
-    options: (),
-    precision: Precision,
-    number: PhantomData<N>,
-}
-
-/// The mean time from one start to each state. See [`Chain::passage`].
-#[derive(Clone, PartialEq)]
-pub struct Passage<S: StateType = Named, N: Numeric = BigRational> {
-    pub(crate) start: Start<S>,
-    /// For the states that are sure to be reached. It lists the start's 0 too.
-    pub(crate) steps: Values<S, N>,
-}
-
-impl<S: StateType, N: Numeric> Passage<S, N> {
-    /// The start, unless it was random.
-    pub fn start(&self) -> Option<&S::Value> {
-        self.start.value()
-    }
-
-    /// The mean number of steps until a state is first entered, which is 0 for the start. It is
-    /// infinite if the state may be missed.
-    ///
-    /// # Errors
-    /// If the chain has no such state.
-    pub fn steps_to(&self, state: impl State<S>) -> Result<Mean<&N>> {
-        Ok(self.steps.at(self.steps.key_of(state)?).map_or(Mean::Infinite, Mean::Finite))
-    }
-}
-
-impl<S: StateType> Chain<S> {
-    /// Asks for the mean number of steps until each state is first entered. It is infinite for a
-    /// state that may be missed.
-    ///
-    /// ```
-    /// let chain = absorb::Chain::from_counts([[1, 1, 0], [0, 1, 2], [1, 0, 0]])?;
-    /// assert_eq!(chain.passage().all()?[0].steps_to(2)?.to_string(), "7/2");
-    /// # Ok::<(), absorb::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// The question fails when it is asked, with the [usual errors](crate::analysis#errors).
-    ///
-    /// # Cost
-    /// One matrix inverse, however many starts there are. For one target, [`Self::reach`] is much
-    /// cheaper.
-    pub fn passage(&self) -> PassageQuestion<'_, S> {
-        PassageQuestion {
-            chain: self,
-            options: (),
-            precision: Precision::Exact,
-            number: PhantomData,
-        }
-    }
-}
-
-impl<'a, S: StateType, N: Numeric> PassageQuestion<'a, S, N> {
-    choose_precision!(PassageQuestion);
-    ask_from_starts!(Passage<S, N>, all: "every state");
-
-    fn all_starts(&self) -> Result<Vec<usize>> {
-        Ok((0..self.chain.state_count()).collect())
-    }
-
-    fn answer(&self, origins: Origins) -> Result<Vec<Passage<S, N>>> {
-        let model = &*self.chain.model;
-        limits::check_answer(origins.states.len() as f64 * model.len() as f64, 0.0)?;
-        let dominators = post_dominators(&model.rows, |state| is_stop(model, state));
-        let evaluated =
-            evaluate_on(model, &Passing { model, origins, dominators }, self.precision)?;
-        let steps =
-            Values::lists(self.chain, Keys::States, origins.subject_count(), evaluated.drain());
-        let passage = |(start, steps)| Passage { start: Start::new(self.chain, start), steps };
-        Ok(origins.subjects().zip(steps).map(passage).collect())
-    }
-}
+use crate::{Action, Result};
 
 fn is_stop(model: &Model, state: usize) -> bool {
     let classes = model.classes();
     classes.outcome_of(state).is_some_and(|class| classes.outcome(class)[0] as usize == state)
 }
 
-struct Passing<'a> {
+pub(super) struct Passing<'a> {
     model: &'a Model,
     origins: Origins<'a>,
     dominators: Vec<Option<u32>>,
@@ -131,7 +42,13 @@ struct Inverse<V> {
     rows: Vec<Sparse<V>>,
 }
 
-impl Passing<'_> {
+impl<'a> Passing<'a> {
+    pub(super) fn new(model: &'a Model, origins: Origins<'a>) -> Result<Self> {
+        limits::check_answer(origins.states.len() as f64 * model.len() as f64, 0.0)?;
+        let dominators = post_dominators(&model.rows, |state| is_stop(model, state));
+        Ok(Self { model, origins, dominators })
+    }
+
     /// The column of t. Each other column has the number of its state.
     fn time_column(&self) -> u32 {
         self.model.len() as u32

@@ -2,17 +2,17 @@
 
 use num_rational::BigRational;
 
-use super::horizon::Horizon;
-use super::precision::Precision;
-use super::trace::{Trace, TraceQuestion};
-use super::values::Values;
+use super::question::{Trace, TraceQuestion};
+use crate::analysis::horizon::Horizon;
+use crate::analysis::precision::Precision;
+use crate::analysis::values::Values;
 use crate::{Chain, Decimal, Named, Number, Numeric, Result, State, StateType, Weight};
 
 /// See [`Chain::step`].
 #[derive(Debug)]
 #[must_use = "a question does nothing until it is asked with `from` or `from_distribution`"]
 pub struct StepQuestion<'a, S: StateType = Named, N = BigRational>(
-    pub(super) TraceQuestion<'a, S, N>,
+    pub(crate) TraceQuestion<'a, S, N>,
 );
 
 impl<S: StateType> Chain<S> {
