@@ -5,10 +5,12 @@ mod shapes;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use absorb::generate::Mulberry32;
 use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
-use shapes::{edge_list, grid, line, sentences, with_parameter};
+use rand::RngExt;
+use shapes::{Moves, edge_list, grid, line, sentences, with_parameter};
 
-const COMMANDS: [&str; 22] = [
+const COMMANDS: &[&str] = &[
     "solve open --from 0",
     "solve open --from 0 --variance",
     "solve line --from 0",
@@ -16,7 +18,17 @@ const COMMANDS: [&str; 22] = [
     "reach open --from 0 --target 7",
     "stationary closed --format json",
     "time open --from 7",
+    "time open --all --format json",
+    "time open --from 7 --within 1000 --digits 30",
+    "time open --from 7 --within 0..4000 --digits 10",
+    "time open --from 7 --rates",
+    "time gold --from 7 --reward gold --within 100 --digits 10",
     "step open --from 7 -k 100",
+    "step medium --all -k 50 --format json",
+    "step medium --from 7 -k 1e9 --digits 10",
+    "step dense --all -k 10 --format json",
+    "passage dense --digits 10 --format json",
+    "sensitivity medium --from 0 --target 7 --by states --digits 10",
     "step open --from 7 -k 0..100 --digits 10 --wide",
     "total gold --from 7 --reward gold --within 100 --digits 10",
     "passage formulas --set p=1/2 --digits 10",
@@ -33,12 +45,20 @@ const COMMANDS: [&str; 22] = [
     "report open -o -",
 ];
 
+/// Every state leads to every other, with a random weight.
+fn dense(states: usize) -> Moves {
+    let mut random = Mulberry32::new(1);
+    (0..states * states).map(|at| (at / states, at % states, random.random_range(1..=20))).collect()
+}
+
 fn commands(criterion: &mut Criterion) {
     for (size, side) in [("small", 4), ("large", 50)] {
         let folder = tempfile::tempdir().unwrap();
         let files = [
             ("open", edge_list(&grid(side, false))),
             ("closed", edge_list(&grid(side, true))),
+            ("medium", edge_list(&grid(side.min(20), true))),
+            ("dense", edge_list(&dense(2 * side))),
             ("line", edge_list(&line(side.pow(3)))),
             (
                 "gold",
@@ -53,7 +73,7 @@ fn commands(criterion: &mut Criterion) {
             .for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
         let mut group = criterion.benchmark_group(size);
         group.sampling_mode(SamplingMode::Flat);
-        for line in COMMANDS {
+        for &line in COMMANDS {
             let mut command = Command::new(env!("CARGO_BIN_EXE_absorb"));
             command
                 .args(line.split(' '))

@@ -70,12 +70,10 @@ impl Canonical {
         let outcomes: Vec<_> = outcomes.map(StateId::new).collect();
         let entries = transient.len().saturating_mul(transient.len() + outcomes.len());
         if entries > MAX_ENTRIES {
-            return Err(Error::TooLarge {
-                estimate: format!("Q and R would have {entries} entries, past {MAX_ENTRIES}"),
-                remedies: vec![Remedy::edit(
-                    "use the default solver, which keeps the chain sparse",
-                )],
-            });
+            return Err(Error::too_large(
+                format!("Q and R would have {entries} entries, past {MAX_ENTRIES}"),
+                [Remedy::edit("use the default solver, which keeps the chain sparse")],
+            ));
         }
         let zeros = |columns| vec![vec![BigRational::zero(); columns]; transient.len()];
         let (mut q, mut r) = (zeros(transient.len()), zeros(outcomes.len()));

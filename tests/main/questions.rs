@@ -240,3 +240,35 @@ fn a_share_is_over_three_quarters_or_not_whatever_its_digits() {
         }
     }
 }
+
+#[test]
+fn a_curve_has_the_chances_within_as_floats() {
+    let chain = Chain::from_counts([[2, 1], [0, 0]]).unwrap();
+    let curve = chain.time().within([2, 0, 1000]).quantiles([2]).curve(0);
+    assert_eq!(curve, Ok(vec![0.555555555555556, 0.0, 1.0]));
+}
+
+#[test]
+fn far_horizons_of_a_large_chain_come_from_its_powers() {
+    // A lazy walk on a ring of 100 is uniform long before it has taken these steps.
+    let ring = Chain::explore(0, |&x: &u32| [(x, 1), ((x + 1) % 100, 1), ((x + 99) % 100, 1)]);
+    let settled = ring.unwrap().step(1_000_000_000).digits(10).from(0).unwrap();
+    assert_eq!(settled.iter().len(), 100);
+    assert!(settled.iter().all(|(_, share)| share.to_string() == "0.01000000000"), "{settled:?}");
+}
+
+#[test]
+fn a_label_of_several_states_is_no_start() {
+    let chain = Chain::from_counts([[0, 1], [1, 0]]).unwrap().with_label("both", [0, 1]).unwrap();
+    for error in [chain.index("both"), chain.index(absorb::Label("both"))] {
+        let error = error.unwrap_err().to_string();
+        assert!(error.contains("one state is needed"), "{error}");
+    }
+}
+
+#[test]
+fn an_explorers_reward_needs_a_move() {
+    let explorer = absorb::Explorer::new([0]);
+    let error = explorer.explore(|_, moves| _ = moves.reward("gold", 1).add(0, 1)).unwrap_err();
+    assert!(error.to_string().contains("before any move"), "{error}");
+}

@@ -9,7 +9,7 @@ use crate::analysis::precision::Evaluated;
 use crate::analysis::rewards::ByReward;
 use crate::analysis::starts::{Origins, Start};
 use crate::analysis::values::{Keys, Values};
-use crate::{Chain, Named, Numeric, Result, State, StateType};
+use crate::{Chain, Named, Numeric, Result, State, StateId, StateType};
 
 /// How a chain ends from one start. See [`Chain::absorption`].
 #[derive(Clone, PartialEq)]
@@ -171,9 +171,7 @@ impl<S: StateType, N: Numeric> Absorption<S, N> {
     fn key_of(&self, outcome: impl State<S>) -> Result<u32> {
         let (chain, key) = (&self.start.chain, self.probabilities.key_of(outcome)?);
         Ok(match self.probabilities.keys {
-            Keys::States => {
-                chain.class_of(crate::StateId::new(key as usize)).first().position() as u32
-            }
+            Keys::States => chain.class_of(StateId::new(key as usize)).first().position() as u32,
             Keys::Labels => key,
         })
     }

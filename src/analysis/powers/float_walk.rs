@@ -4,38 +4,54 @@
 //! term of a sum. An entry that leaves the floats' range is flushed to zero, and a batch of steps is too
 //! short to take it as far again. What that loses is added up as a *shortfall*.
 
-use std::ops::Range;
+use std::collections::BTreeMap;
+use std::ops::{Range, RangeInclusive};
 
 use dashu_int::ops::UnsignedAbs;
 use dashu_ratio::RBig;
 
+use super::dense_powers::DensePower;
 use super::transitions::Transitions;
 use crate::graph::diagonals::{Diagonals, LANES};
 use crate::graph::groups::Groups;
-use crate::number::plain::{PlainFloat, RANGE_BITS};
+use crate::number::kernels::Kernel;
+use crate::number::plain::{Pair, PlainFloat, RANGE_BITS};
 use crate::solve::block::Sparse;
 
 /// The most steps between two flushes.
 const MAX_BATCH: u64 = 64;
 
-/// If only sinks are read, an entry that is this many bits below all of them is flushed too. Even 2⁴⁰
-/// such entries are then too small to matter.
-const NEGLIGIBLE_BITS: i32 = 130;
+/// If only sinks are read, an entry is flushed too if it is this many bits below the error that the least
+/// of them may have. Even 2⁴⁸ such entries are then too small to matter.
+const NEGLIGIBLE_BITS: i32 = 56;
+
+/// The most entries in all the bookmarks.
+const MAX_BOOKMARKED: usize = 1 << 22;
 
 /// What a [`FloatWalk`] does, in either kind of float.
 pub(super) trait PlainWalk {
-    /// `None` if a share is too small for a float.
-    fn restart(&mut self, start: &Sparse<RBig>) -> Option<()>;
+    /// `None` if a share is too small for a float. An entry that is read need not be close while it is
+    /// under the `floor`.
+    fn restart(&mut self, start: &Sparse<RBig>, floor: f64) -> Option<()>;
 
     /// Takes from 1 to `most` steps, and says how many.
     fn advance(&mut self, most: u64) -> u64;
 
-    /// Undoes the last advance.
+    /// Takes a power's steps.
+    fn leap(&mut self, power: &DensePower);
+
+    /// Undoes the last advance or leap, which took several steps.
     fn retreat(&mut self);
+
+    /// Remembers the vector under its step, for later walks from the same start.
+    fn bookmark(&mut self, step: u64);
+
+    /// Jumps to the last bookmark among some steps, if there is one, and gives its step.
+    fn resume(&mut self, steps: RangeInclusive<u64>) -> Option<u64>;
 
     fn get(&self, place: usize) -> [f64; 2];
 
-    /// The relative error after so many more steps.
+    /// The relative error after so many more single steps.
     fn error_after(&self, more: u64) -> f64;
 
     /// How far below its true value any entry may be, besides its relative error.
@@ -50,19 +66,37 @@ pub(super) trait PlainWalk {
     fn moves_in_use(&self) -> f64;
 }
 
-/// Where a walk stands.
+/// A kind of float that can take a pair's value, with one rounding at most.
+pub(super) trait WalkingFloat: PlainFloat {
+    fn of_pair(pair: Pair) -> Self;
+}
+
+impl WalkingFloat for f64 {
+    fn of_pair(pair: Pair) -> Self {
+        pair.high
+    }
+}
+
+impl WalkingFloat for Pair {
+    fn of_pair(pair: Pair) -> Self {
+        pair
+    }
+}
+
+/// Where a walk stands, but for its moving entries.
 #[derive(Clone, Default)]
 struct Position<T> {
     /// The moving places outside this range are zero. Its ends are multiples of [`LANES`].
     window: Range<usize>,
-    /// The entries in the window, and those of the sinks.
-    moving: Vec<T>,
     sinks: Vec<T>,
-    /// The steps in which something moved, and their batches. Each batch adds to the sinks once.
-    steps: u64,
-    batches: u64,
+    /// The steps since the last flush.
+    unflushed: u64,
+    error: f64,
     shortfall: f64,
 }
+
+/// A position with the entries in its window.
+type Snapshot<T> = (Position<T>, Vec<T>);
 
 pub(super) struct FloatWalk<'a, T> {
     transitions: &'a Transitions,
@@ -75,19 +109,27 @@ pub(super) struct FloatWalk<'a, T> {
     lowest: Vec<usize>,
     highest: Vec<usize>,
     batch: u64,
-    /// The roundings that each step adds, and those that are added only once.
     roundings_each_step: f64,
-    roundings_once: f64,
+    /// From the roundings that count only once: those of the start, and of the way into a sink.
+    pub(super) start_error: f64,
+    /// The relative error that an answer may have. See [`PlainWalk::restart`] for the floor.
+    tolerance: f64,
+    floor: f64,
+    start: Sparse<RBig>,
     now: Position<T>,
-    before: Position<T>,
-    /// Two vectors to step between, and the sum of a batch's vectors. They are zero between batches.
-    buffers: [Vec<T>; 3],
+    before: Snapshot<T>,
+    bookmarks: BTreeMap<u64, Snapshot<T>>,
+    /// The moving entries, and room for the next ones. Both are zero outside the window.
+    vector: Vec<T>,
+    next: Vec<T>,
+    /// The sum of the vectors of the advance in hand.
+    visits: Vec<T>,
     work: f64,
 }
 
-impl<'a, T: PlainFloat> FloatWalk<'a, T> {
+impl<'a, T: WalkingFloat> FloatWalk<'a, T> {
     /// `None` if a probability is too small for a float.
-    pub(super) fn new(transitions: &'a Transitions) -> Option<Self> {
+    pub(super) fn new(transitions: &'a Transitions, tolerance: f64) -> Option<Self> {
         // A column that is pulled back has sources, not sinks, and those move like any other place.
         let moving =
             if transitions.is_backward { transitions.len() } else { transitions.first_sink };
@@ -114,18 +156,25 @@ impl<'a, T: PlainFloat> FloatWalk<'a, T> {
         let longest = |groups: &Groups<_>| groups.iter().map(<[_]>::len).max().unwrap_or(0);
         let least = entries.iter().map(|(_, (_, chance))| chance.parts()[0]).fold(0.5, f64::min);
         let (lowest, highest) = spans(&rows);
+        let zeros = vec![T::default(); padded + 2 * LANES];
         let walk = Self {
             transitions,
             roundings_each_step: (longest(&rows) + entry_roundings) as f64,
-            roundings_once: (longest(&inflows) + 8) as f64 + MAX_BATCH as f64,
+            start_error: T::ROUNDING * ((longest(&inflows) + 12) as f64 + MAX_BATCH as f64),
             batch: ((f64::from(RANGE_BITS) / -least.log2()) as u64).clamp(1, MAX_BATCH),
             matrix: Diagonals::new(&rows),
             inflows,
             lowest,
             highest,
+            tolerance,
+            floor: 0.0,
+            start: Vec::new(),
             now: Position::default(),
-            before: Position::default(),
-            buffers: std::array::from_fn(|_| vec![T::default(); padded + 2 * LANES]),
+            before: Snapshot::default(),
+            bookmarks: BTreeMap::new(),
+            vector: zeros.clone(),
+            next: zeros.clone(),
+            visits: zeros,
             work: 0.0,
         };
         fits.then_some(walk)
@@ -139,21 +188,41 @@ impl<'a, T: PlainFloat> FloatWalk<'a, T> {
             ..window.end.max((highest + 1).next_multiple_of(LANES))
     }
 
+    fn moving_places(&self) -> usize {
+        self.transitions.len() - self.inflows.len()
+    }
+
+    fn snapshot(&self) -> Snapshot<T> {
+        (self.now.clone(), self.vector[LANES..][self.now.window.clone()].to_vec())
+    }
+
+    fn restore(&mut self, (position, entries): Snapshot<T>) {
+        for vector in [&mut self.vector, &mut self.next] {
+            vector[LANES..][self.now.window.clone()].fill(T::default());
+        }
+        self.vector[LANES..][position.window.clone()].copy_from_slice(&entries);
+        self.now = position;
+    }
+
+    /// Takes an entry for each place.
+    fn set(&mut self, mut entries: Vec<T>, error: f64, shortfall: f64) {
+        let sinks = entries.split_off(self.moving_places());
+        entries.resize(entries.len().next_multiple_of(LANES), T::default());
+        let position = Position { window: 0..entries.len(), sinks, unflushed: 0, error, shortfall };
+        self.restore((position, entries));
+        self.flush();
+    }
+
     /// Sets the entries that no longer matter to zero, and narrows the window to the rest.
     fn flush(&mut self) {
-        let Position { window, moving, sinks, shortfall, .. } = &mut self.now;
-        let reads_only_sinks = !self.transitions.is_backward
-            && self
-                .transitions
-                .read
-                .first()
-                .is_some_and(|&place| place as usize >= self.transitions.first_sink);
+        let Position { window, sinks, shortfall, unflushed, .. } = &mut self.now;
         let mut threshold = 2_f64.powi(-RANGE_BITS);
-        if reads_only_sinks {
+        if self.transitions.reads_only_sinks() {
             let least_sink = sinks.iter().map(|sink| sink.parts()[0]).fold(1.0, f64::min);
-            threshold = threshold.max(least_sink * 2_f64.powi(-NEGLIGIBLE_BITS));
+            let least_error = least_sink.max(self.floor) * self.tolerance;
+            threshold = threshold.max(least_error * 2_f64.powi(-NEGLIGIBLE_BITS));
         }
-        let mut flushed = 0;
+        let (moving, mut flushed) = (&mut self.vector[LANES..][window.clone()], 0);
         for entry in moving.iter_mut() {
             let [size, _] = entry.parts();
             let is_small = size < threshold;
@@ -162,94 +231,121 @@ impl<'a, T: PlainFloat> FloatWalk<'a, T> {
         }
         // No step enlarges what is lost of the sum of a distribution, or of an entry of a column.
         *shortfall += 1.1 * threshold * flushed as f64;
-        let first =
-            moving.iter().position(|entry| entry.parts()[0] > 0.0).unwrap_or(0) / LANES * LANES;
-        let end = moving
-            .iter()
-            .rposition(|entry| entry.parts()[0] > 0.0)
-            .map_or(0, |last| (last + 1).next_multiple_of(LANES));
-        moving.truncate(end);
-        moving.drain(..first);
-        *window = window.start + first..window.start + end;
+        let is_positive = |entry: &T| entry.parts()[0] > 0.0;
+        let first = moving.iter().position(is_positive).unwrap_or(0) / LANES * LANES;
+        let end = moving.iter().rposition(is_positive).map_or(0, |last| last + 1);
+        self.next[LANES..][window.clone()].fill(T::default());
+        *window = window.start + first..window.start + end.next_multiple_of(LANES);
+        *unflushed = 0;
+    }
+
+    /// Gives the sinks what the visits of an advance have sent them.
+    fn fill_sinks(&mut self) {
+        let Position { window, sinks, .. } = &mut self.now;
+        for (sink, inflows) in sinks.iter_mut().zip(self.inflows.iter()) {
+            let within = |end: usize| inflows.partition_point(|&(place, _)| (place as usize) < end);
+            let inflows = &inflows[within(window.start)..within(window.end)];
+            *sink = sink.plus(weighted_sum(inflows, &self.visits[LANES..]));
+        }
+        self.visits[LANES..][window.clone()].fill(T::default());
+        self.work += 10.0 * sinks.len() as f64;
     }
 }
 
-impl<T: PlainFloat> PlainWalk for FloatWalk<'_, T> {
-    fn restart(&mut self, start: &Sparse<RBig>) -> Option<()> {
-        let moving = self.transitions.len() - self.inflows.len();
-        let padded = moving.next_multiple_of(LANES);
-        let (entries, sinks) = (vec![T::default(); padded], vec![T::default(); self.inflows.len()]);
-        self.now = Position { window: 0..padded, moving: entries, sinks, ..Position::default() };
-        for (place, share) in start {
-            let (share, _) = T::of_ratio(&share.numerator().unsigned_abs(), share.denominator())?;
-            match (*place as usize).checked_sub(moving) {
-                Some(sink) => self.now.sinks[sink] = share,
-                None => self.now.moving[*place as usize] = share,
+/// Σ weight·`entries[place]`, in several parts so that no term waits for the one before.
+fn weighted_sum<T: PlainFloat>(terms: &[(u32, T)], entries: &[T]) -> T {
+    Kernel::chosen().run(
+        #[inline(always)]
+        |_| {
+            let mut parts = [T::default(); 4];
+            for terms in terms.chunks(parts.len()) {
+                for (part, &(place, weight)) in parts.iter_mut().zip(terms) {
+                    *part = part.plus_product(entries[place as usize], weight);
+                }
             }
+            parts[0].plus(parts[1]).plus(parts[2].plus(parts[3]))
+        },
+    )
+}
+
+impl<T: WalkingFloat> PlainWalk for FloatWalk<'_, T> {
+    fn restart(&mut self, start: &Sparse<RBig>, floor: f64) -> Option<()> {
+        if self.start != *start {
+            (self.start, self.bookmarks) = (start.clone(), BTreeMap::new());
         }
-        self.flush();
+        let mut entries = vec![T::default(); self.transitions.len()];
+        for (place, share) in start {
+            let (top, bottom) = (share.numerator().unsigned_abs(), share.denominator());
+            (entries[*place as usize], _) = T::of_ratio(&top, bottom)?;
+        }
+        self.floor = floor;
+        self.set(entries, self.start_error, 0.0);
         Some(())
     }
 
     fn advance(&mut self, most: u64) -> u64 {
-        self.before.clone_from(&self.now);
+        if most > 1 {
+            self.before = self.snapshot();
+        }
         if self.now.window.is_empty() {
             return most;
         }
-        let steps = most.min(self.batch);
-        let [mut from, mut to, mut visits] = std::mem::take(&mut self.buffers);
-        let mut window = self.now.window.clone();
-        from[LANES..][window.clone()].copy_from_slice(&self.now.moving);
+        let steps = most.min(self.batch - self.now.unflushed);
         for _ in 0..steps {
-            window = self.spread(window);
-            self.matrix.multiply(&from, &mut to, &mut visits, window.clone());
-            std::mem::swap(&mut from, &mut to);
+            let window = self.spread(self.now.window.clone());
+            self.matrix.multiply(&self.vector, &mut self.next, &mut self.visits, window.clone());
+            std::mem::swap(&mut self.vector, &mut self.next);
             self.work += self.matrix.work(window.clone());
+            self.now.window = window;
         }
-        for (sink, inflows) in self.now.sinks.iter_mut().zip(self.inflows.iter()) {
-            let within = |end: usize| inflows.partition_point(|&(place, _)| (place as usize) < end);
-            let inflows = inflows[within(window.start)..within(window.end)].iter();
-            let add = |sum: T, &(place, chance): &(u32, T)| {
-                sum.plus_product(visits[LANES + place as usize], chance)
-            };
-            *sink = sink.plus(inflows.fold(T::default(), add));
+        self.fill_sinks();
+        // The one more is that of adding to the sinks.
+        self.now.error = self.error_after(steps) + T::ROUNDING;
+        self.now.unflushed += steps;
+        if self.now.unflushed == self.batch {
+            self.flush();
         }
-        self.work += 10.0 * self.now.sinks.len() as f64;
-        self.now.moving.clear();
-        self.now.moving.extend_from_slice(&from[LANES..][window.clone()]);
-        self.buffers = [from, to, visits];
-        self.buffers
-            .iter_mut()
-            .for_each(|buffer| buffer[LANES..][window.clone()].fill(T::default()));
-        (self.now.window, self.now.steps, self.now.batches) =
-            (window, self.now.steps + steps, self.now.batches + 1);
-        self.flush();
         steps
     }
 
+    fn leap(&mut self, power: &DensePower) {
+        self.flush();
+        self.before = self.snapshot();
+        let entries = (0..self.transitions.len()).map(|place| self.get(place));
+        let entries: Vec<_> = entries.map(|[high, low]| Pair { high, low }).collect();
+        let entries = power.after(&entries).into_iter().map(T::of_pair).collect();
+        let error = self.now.error + power.error() + T::ROUNDING;
+        self.set(entries, error, self.now.shortfall + power.shortfall());
+        self.work += power.product_work();
+    }
+
     fn retreat(&mut self) {
-        std::mem::swap(&mut self.now, &mut self.before);
+        let before = std::mem::take(&mut self.before);
+        self.restore(before);
+    }
+
+    fn bookmark(&mut self, step: u64) {
+        if (self.bookmarks.len() + 1) * (self.transitions.len() + 1000) <= MAX_BOOKMARKED {
+            self.bookmarks.insert(step, self.snapshot());
+        }
+    }
+
+    fn resume(&mut self, steps: RangeInclusive<u64>) -> Option<u64> {
+        let (&step, snapshot) = self.bookmarks.range(steps).next_back()?;
+        self.restore(snapshot.clone());
+        Some(step)
     }
 
     fn get(&self, place: usize) -> [f64; 2] {
-        let Position { window, moving, sinks, .. } = &self.now;
-        match place.checked_sub(self.transitions.len() - sinks.len()) {
-            Some(sink) => sinks[sink].parts(),
-            None if window.contains(&place) => moving[place - window.start].parts(),
-            None => [0.0; 2],
+        match place.checked_sub(self.moving_places()) {
+            Some(sink) => self.now.sinks[sink].parts(),
+            None => self.vector[LANES + place].parts(),
         }
     }
 
     fn error_after(&self, more: u64) -> f64 {
-        let steps = if self.now.window.is_empty() {
-            self.now.steps
-        } else {
-            self.now.steps.saturating_add(more)
-        };
-        T::ROUNDING
-            * (self.roundings_each_step * steps as f64
-                + self.roundings_once
-                + self.now.batches as f64)
+        let steps = if self.now.window.is_empty() { 0.0 } else { more as f64 };
+        self.now.error + T::ROUNDING * self.roundings_each_step * steps
     }
 
     fn shortfall(&self) -> f64 {
@@ -261,7 +357,7 @@ impl<T: PlainFloat> PlainWalk for FloatWalk<'_, T> {
     }
 
     fn step_work(&self) -> f64 {
-        self.matrix.work(self.now.window.clone())
+        if self.now.window.is_empty() { 0.0 } else { self.matrix.work(self.now.window.clone()) }
     }
 
     fn moves_in_use(&self) -> f64 {

@@ -124,7 +124,10 @@ fn truncated<'m, A: Arithmetic>(
     walk.restart(start, last)?;
     let (mut open, mut tick, mut scratch) = (Vec::new(), 0, A::Scratch::default());
     while !(open.is_empty() && waiting.is_empty()) {
-        tick = waiting.last().filter(|_| open.is_empty()).map_or(tick, |next| next.first);
+        if let Some(next) = waiting.last().filter(|_| open.is_empty()) {
+            tick = next.first;
+            walk.go_to_bookmark(tick)?;
+        }
         open.extend(std::iter::from_fn(|| waiting.pop_if(|next| next.first == tick)));
         walk.go_to(tick)?;
         let read = walk.read();

@@ -1,7 +1,7 @@
 //! Where a vector is at some horizons, in steps or in continuous time.
 //!
-//! In continuous time a walk takes every tick, unless it is cheaper to find the matrix for the mean
-//! time of one tick, and to square that.
+//! In continuous time a walk reads every likely tick, unless it is cheaper to find the matrix for the
+//! mean time of one tick, and to square that.
 
 use dashu_int::ops::{BitTest, UnsignedAbs};
 use dashu_ratio::RBig;
@@ -37,6 +37,12 @@ impl<'a, A: Arithmetic> Propagator<'a, A> {
             walk: Walk::new(transitions, arithmetic)?,
             leaping: None,
         })
+    }
+
+    /// Says how many starts will be read, which share the work of squaring.
+    pub(crate) fn for_starts(mut self, count: usize) -> Self {
+        self.walk.planned_starts = count;
+        self
     }
 
     /// Gives `visit` each horizon's number with its reading. The horizons have been checked.
@@ -84,7 +90,9 @@ impl<'a, A: Arithmetic> Propagator<'a, A> {
         let terms: f64 =
             sizes.clone().map(|mean| window_length(mean, self.arithmetic.bits())).sum();
         let reading = (self.transitions.read.len() + 4) as f64 * self.product_work();
-        sizes.fold(0.0, f64::max) * self.walk.most_step_work() + terms * reading
+        let (ticks, step_work) = (sizes.fold(0.0, f64::max), self.walk.most_step_work());
+        let squaring = self.walk.squaring_work(ticks as u64) + terms * step_work;
+        (ticks * step_work).min(squaring) + terms * reading
     }
 
     fn leaping_work(&self, means: &[RBig]) -> f64 {

@@ -52,7 +52,7 @@ pub(super) fn length<A: Arithmetic>(value: &A::Value) -> usize {
 
 impl<'a, A: Arithmetic> Squaring<'a, A> {
     pub(super) fn new(transitions: &Transitions, arithmetic: &'a A) -> Result<Self> {
-        arithmetic.effort().spend(300 * transitions.move_count())?;
+        arithmetic.effort().spend(200 * transitions.move_count())?;
         Ok(Self::of_matrix(transitions.matrix(arithmetic), arithmetic))
     }
 

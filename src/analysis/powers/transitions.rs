@@ -87,6 +87,11 @@ impl Transitions {
         self.rest = moves.filter(|_| self.tick_rate.is_none());
     }
 
+    /// This step, or the earlier one after which nothing moves.
+    pub(super) fn last_move_by(&self, step: u64) -> u64 {
+        step.min(self.rest.unwrap_or(step))
+    }
+
     pub(super) fn len(&self) -> usize {
         self.rows.len()
     }
@@ -97,6 +102,27 @@ impl Transitions {
 
     pub(super) fn has_tallies(&self) -> bool {
         !self.inflows.is_empty()
+    }
+
+    pub(super) fn has_formulas(&self) -> bool {
+        self.rows.has_formulas()
+            || self.inflows.iter().any(|(.., share)| share.constant().is_none())
+    }
+
+    /// For each row, a denominator for its moves and its shares to the tallies.
+    pub(super) fn common_totals(&self) -> Vec<UBig> {
+        let mut totals: Vec<_> = (0..self.len()).map(|place| self.rows.total(place)).collect();
+        for (place, _, share) in &self.inflows {
+            let total = &mut totals[*place as usize];
+            *total = lcm(total, share.number().denominator());
+        }
+        totals
+    }
+
+    /// Whether the vector is a distribution, and no place that moves is read.
+    pub(super) fn reads_only_sinks(&self) -> bool {
+        !self.is_backward
+            && self.read.first().is_some_and(|&place| place as usize >= self.first_sink)
     }
 
     /// Visits each entry: the place that it takes from, the place that it gives to, its weight and its

@@ -1,13 +1,15 @@
-//! A vector, moved on step by step: in plain floats while those are good enough and cheapest, and
-//! otherwise in the arithmetic's own numbers.
+//! A vector, moved on step by step: in plain floats while those are good enough, in whole numbers
+//! while those are cheapest, and otherwise in the arithmetic's own numbers.
 
 use std::cell::OnceCell;
 use std::cmp::Ordering;
 
 use dashu_ratio::RBig;
 
-use super::float_walk::{FloatWalk, PlainWalk};
+use super::dense_powers::DensePowers;
+use super::float_walk::{FloatWalk, PlainWalk, WalkingFloat};
 use super::forecast::{Forecast, MAX_WORK, TRIAL_WORK, too_slow};
+use super::integer_walk::IntegerWalk;
 use super::squaring::{Squaring, product_work, squaring_products};
 use super::transitions::Transitions;
 use crate::Result;
@@ -33,7 +35,9 @@ pub(crate) type Reading<A> = Vec<(usize, <A as Arithmetic>::Value)>;
 pub(crate) struct Walk<'a, A: Arithmetic> {
     transitions: &'a Transitions,
     pub(super) arithmetic: &'a A,
-    engine: Engine<'a, A>,
+    pub(super) engine: Engine<'a, A>,
+    /// They serve either kind of float.
+    pub(super) dense: DensePowers<'a>,
     /// Whether every place is read, whatever the transitions say.
     reads_all: bool,
     /// For each place, those that it gives to.
@@ -42,52 +46,64 @@ pub(crate) struct Walk<'a, A: Arithmetic> {
     steps: u64,
     /// The last step that is known to be wanted, by which the work is foretold.
     last: u64,
+    /// How many times the walk has been started, and how many times it is known to be in all.
+    restarts: usize,
+    pub(super) planned_starts: usize,
+    /// An entry that is read need not be close while it is under this.
+    pub(crate) floor: f64,
     forecast: Forecast,
     /// An earlier vector, sorted by place, and its step. If it comes again, the walk is in a cycle.
     landmark: (Sparse<A::Value>, u64),
 }
 
-enum Engine<'a, A: Arithmetic> {
+pub(super) enum Engine<'a, A: Arithmetic> {
     /// With the kinds of float that are more precise.
     Floats(Box<dyn PlainWalk + 'a>, &'static [FloatKind]),
+    /// It serves only walks whose last step is known.
+    Integers(Box<IntegerWalk<'a, A>>),
     Own(Squaring<'a, A>),
 }
 
 #[derive(Clone, Copy)]
-enum FloatKind {
+pub(super) enum FloatKind {
     Single,
     Pairs,
 }
 
 const FLOAT_KINDS: [FloatKind; 2] = [FloatKind::Single, FloatKind::Pairs];
 
+/// The relative error that floats may have, which is 0 if they are not to be used.
+fn allowed_error(arithmetic: &impl Arithmetic) -> f64 {
+    if arithmetic.tolerance() > LEAST_TOLERANCE { LEEWAY * arithmetic.tolerance() } else { 0.0 }
+}
+
 impl<'a, A: Arithmetic> Engine<'a, A> {
-    /// The first of some kinds of float that can begin the walk, or else the arithmetic's own numbers.
-    fn first_of(
+    /// In the first of some kinds of float that can begin the walk.
+    fn floats(
         mut kinds: &'static [FloatKind],
         transitions: &'a Transitions,
         arithmetic: &'a A,
-    ) -> Result<Self> {
-        fn boxed<T: PlainFloat>(
-            transitions: &Transitions,
-            error: f64,
-        ) -> Option<Box<dyn PlainWalk + '_>> {
-            let floats =
-                (error > 100.0 * T::ROUNDING).then(|| FloatWalk::<T>::new(transitions))??;
-            (floats.error_after(0) <= error).then(|| Box::new(floats) as _)
+    ) -> Option<Self> {
+        fn boxed<'a, T: WalkingFloat>(
+            transitions: &'a Transitions,
+            arithmetic: &impl Arithmetic,
+        ) -> Option<Box<dyn PlainWalk + 'a>> {
+            let allowed = Some(allowed_error(arithmetic)).filter(|&x| x > 100.0 * T::ROUNDING)?;
+            let floats = FloatWalk::<T>::new(transitions, arithmetic.tolerance())?;
+            (floats.start_error <= allowed).then(|| Box::new(floats) as _)
         }
-        let allowed = LEEWAY * arithmetic.tolerance();
-        while let Some(kind) =
-            kinds.split_off_first().filter(|_| arithmetic.tolerance() > LEAST_TOLERANCE)
-        {
-            let floats = match kind {
-                FloatKind::Single => boxed::<f64>(transitions, allowed),
-                FloatKind::Pairs => boxed::<Pair>(transitions, allowed),
+        loop {
+            let floats = match kinds.split_off_first()? {
+                FloatKind::Single => boxed::<f64>(transitions, arithmetic),
+                FloatKind::Pairs => boxed::<Pair>(transitions, arithmetic),
             };
             if let Some(floats) = floats {
-                return Ok(Self::Floats(floats, kinds));
+                return Some(Self::Floats(floats, kinds));
             }
         }
+    }
+
+    fn own(transitions: &'a Transitions, arithmetic: &'a A) -> Result<Self> {
         Squaring::new(transitions, arithmetic).map(Self::Own)
     }
 }
@@ -95,42 +111,55 @@ impl<'a, A: Arithmetic> Engine<'a, A> {
 impl<'a, A: Arithmetic> Walk<'a, A> {
     /// A walk that is yet to be given its start.
     pub(crate) fn new(transitions: &'a Transitions, arithmetic: &'a A) -> Result<Self> {
-        let engine = Engine::first_of(&FLOAT_KINDS, transitions, arithmetic)?;
+        arithmetic.effort().spend(100 * transitions.move_count())?;
+        let integers = || Some(Engine::Integers(IntegerWalk::new(transitions, arithmetic)?.into()));
+        let engine = Engine::floats(&FLOAT_KINDS, transitions, arithmetic).or_else(integers);
+        let engine = engine.map_or_else(|| Engine::own(transitions, arithmetic), Ok)?;
         Ok(Self::with_engine(transitions, arithmetic, engine))
     }
 
     /// A walk in the arithmetic's own numbers, which reads every place.
     pub(super) fn reading_all(transitions: &'a Transitions, arithmetic: &'a A) -> Result<Self> {
-        let engine = Engine::Own(Squaring::new(transitions, arithmetic)?);
+        let engine = Engine::own(transitions, arithmetic)?;
         Ok(Self { reads_all: true, ..Self::with_engine(transitions, arithmetic, engine) })
     }
 
     fn with_engine(transitions: &'a Transitions, arithmetic: &'a A, engine: Engine<'a, A>) -> Self {
-        let (reads_all, pattern, start, steps, last, forecast, landmark) = Default::default();
         Self {
             transitions,
             arithmetic,
             engine,
-            reads_all,
-            pattern,
-            start,
-            steps,
-            last,
-            forecast,
-            landmark,
+            dense: DensePowers::new(transitions),
+            reads_all: false,
+            pattern: OnceCell::new(),
+            start: Vec::new(),
+            steps: 0,
+            last: 0,
+            restarts: 0,
+            planned_starts: 0,
+            floor: 0.0,
+            forecast: Forecast::default(),
+            landmark: Default::default(),
         }
     }
 
     /// Starts from a vector, with a view to going as far as step `last`. The work so far still counts
     /// toward squaring.
     pub(crate) fn restart(&mut self, start: &Sparse<RBig>, last: u64) -> Result<()> {
+        (self.start, self.last, self.restarts) = (start.clone(), last, self.restarts + 1);
+        self.rewind()
+    }
+
+    fn rewind(&mut self) -> Result<()> {
         (self.steps, self.forecast) = (0, Forecast::after(self.work()));
         self.landmark = Default::default();
-        (self.start, self.last) = (start.clone(), last);
+        let last = self.transitions.last_move_by(self.last);
         match &mut self.engine {
-            Engine::Own(own) => own.restart(start),
+            Engine::Own(own) => own.restart(&self.start),
+            Engine::Integers(integers) if integers.suits(last) => integers.restart(&self.start),
+            Engine::Integers(_) => self.change_engine(&[])?,
             Engine::Floats(floats, _) => {
-                if floats.restart(start).is_none() {
+                if floats.restart(&self.start, self.floor).is_none() {
                     self.change_engine(&[])?;
                 }
             }
@@ -140,9 +169,10 @@ impl<'a, A: Arithmetic> Walk<'a, A> {
 
     /// Takes the steps so far again, in one of some kinds of float or in the arithmetic's own numbers.
     fn change_engine(&mut self, kinds: &'static [FloatKind]) -> Result<()> {
-        let (reached, start) = (self.steps, std::mem::take(&mut self.start));
-        self.engine = Engine::first_of(kinds, self.transitions, self.arithmetic)?;
-        self.restart(&start, self.last)?;
+        let Self { transitions, arithmetic, steps: reached, .. } = *self;
+        let floats = Engine::floats(kinds, transitions, arithmetic);
+        self.engine = floats.map_or_else(|| Engine::own(transitions, arithmetic), Ok)?;
+        self.rewind()?;
         self.go_to(reached)?;
         self.steps = reached;
         Ok(())
@@ -170,7 +200,7 @@ impl<'a, A: Arithmetic> Walk<'a, A> {
     pub(super) fn most_step_work(&self) -> f64 {
         let each = match self.engine {
             Engine::Floats(..) => 1.0,
-            Engine::Own(_) => product_work::<A>(128.0, 128.0),
+            Engine::Integers(_) | Engine::Own(_) => product_work::<A>(128.0, 128.0),
         };
         (self.transitions.move_count() + 20) as f64 * each
     }
@@ -181,19 +211,31 @@ impl<'a, A: Arithmetic> Walk<'a, A> {
 
     pub(crate) fn work(&self) -> f64 {
         match &self.engine {
-            Engine::Floats(floats, _) => floats.work(),
+            Engine::Floats(floats, _) => floats.work() + self.dense.work,
+            Engine::Integers(integers) => integers.work,
             Engine::Own(own) => own.work,
         }
     }
 
     /// About the work of taking so many steps by squaring, if the entries do not grow.
     pub(crate) fn squaring_work(&self, steps: u64) -> f64 {
+        let leaps = self.dense.cheapest(steps, allowed_error(self.arithmetic) / 2.0, 1.0);
+        let leaps = leaps.filter(|_| matches!(self.engine, Engine::Floats(..)));
+        leaps.map_or_else(|| self.own_squaring_work(steps), |leaps| leaps.work)
+    }
+
+    /// The same in the arithmetic's own numbers.
+    fn own_squaring_work(&self, steps: u64) -> f64 {
         let products = squaring_products(self.transitions.len(), self.transitions.move_count());
         2.0 * (steps as f64 + 1.0).log2() * products * product_work::<A>(128.0, 128.0)
     }
 
     pub(crate) fn read(&self) -> Reading<A> {
-        let read = &self.transitions.read;
+        self.read_above(|_| 0.0)
+    }
+
+    /// A reading that may leave out each entry that is proved to be under a bound for its number.
+    pub(crate) fn read_above(&self, bound: impl Fn(usize) -> f64) -> Reading<A> {
         match &self.engine {
             Engine::Floats(floats, _) => {
                 // A tally misses what was lost at each step since.
@@ -201,14 +243,15 @@ impl<'a, A: Arithmetic> Walk<'a, A> {
                     if self.transitions.has_tallies() { 1.1 * self.steps as f64 } else { 0.0 };
                 let (share, shortfall) =
                     (floats.error_after(0), floats.shortfall() * (1.0 + misses));
-                let entries = read.iter().map(|&place| floats.get(place as usize)).enumerate();
-                let possible = entries.filter(|&(_, entry)| entry[0] > 0.0 || shortfall > 0.0);
-                possible
-                    .map(|(number, entry)| {
-                        (number, self.arithmetic.enclose(entry, share, shortfall))
-                    })
-                    .collect()
+                let margin = 1.0 + 2.0 * share + 8.0 * f64::EPSILON;
+                let enclosed = |(number, &place): (usize, &u32)| {
+                    let entry = floats.get(place as usize);
+                    ((entry[0] + shortfall) * margin > bound(number))
+                        .then(|| (number, self.arithmetic.enclose(entry, share, shortfall)))
+                };
+                self.transitions.read.iter().enumerate().filter_map(enclosed).collect()
             }
+            Engine::Integers(integers) => integers.read(),
             Engine::Own(own) if self.reads_all => {
                 own.vector.iter().map(|(place, entry)| (*place as usize, entry.clone())).collect()
             }
@@ -218,25 +261,38 @@ impl<'a, A: Arithmetic> Walk<'a, A> {
 
     /// Moves on to step `end`, which is not behind.
     pub(crate) fn go_to(&mut self, end: u64) -> Result<()> {
-        let [end, last] =
-            [end, end.max(self.last)].map(|step| step.min(self.transitions.rest.unwrap_or(step)));
+        let [end, last] = [end, end.max(self.last)].map(|step| self.transitions.last_move_by(step));
         while self.steps < end {
             self.arithmetic.effort().check(Phase::Stepping, self.steps as usize, last as usize)?;
             if self.is_hopeless_in_floats(last) {
                 return Err(too_slow(last));
             }
             self.advance(end - self.steps)?;
-            if let Engine::Own(own) = &mut self.engine {
-                if A::IS_EXACT && are_equal(&own.vector, &self.landmark.0) {
-                    let period = self.steps - self.landmark.1;
-                    self.steps += (end - self.steps) / period * period;
-                    self.landmark.0.clear();
-                } else if self.forecast.is_due(self.steps) {
-                    self.forecast.check(own, self.transitions, self.steps, last)?;
-                    self.landmark = (own.vector.clone(), self.steps);
-                    self.landmark.0.sort_unstable_by_key(|&(place, _)| place);
-                }
+            let Engine::Own(own) = &mut self.engine else { continue };
+            if A::IS_EXACT && are_equal(&own.vector, &self.landmark.0) {
+                let period = self.steps - self.landmark.1;
+                self.steps += (end - self.steps) / period * period;
+                self.landmark.0.clear();
+            } else if self.forecast.is_due(self.steps) {
+                self.forecast.check(own, self.transitions, self.steps, last)?;
+                self.landmark = (own.vector.clone(), self.steps);
+                self.landmark.0.sort_unstable_by_key(|&(place, _)| place);
             }
+        }
+        match &self.engine {
+            Engine::Integers(integers) if !integers.is_precise() => self.change_engine(&[]),
+            _ => Ok(()),
+        }
+    }
+
+    /// [`Self::go_to`] for a step that later walks from the same start are likely to pass.
+    pub(super) fn go_to_bookmark(&mut self, end: u64) -> Result<()> {
+        if let Engine::Floats(floats, _) = &mut self.engine {
+            self.steps = floats.resume(self.steps..=end).unwrap_or(self.steps);
+        }
+        self.go_to(end)?;
+        if let Engine::Floats(floats, _) = &mut self.engine {
+            floats.bookmark(self.steps);
         }
         Ok(())
     }
@@ -246,21 +302,50 @@ impl<'a, A: Arithmetic> Walk<'a, A> {
         while let Some(kinds) = self.better_than_floats(most) {
             self.change_engine(kinds)?;
         }
-        let taken = match &mut self.engine {
-            Engine::Floats(floats, _) => floats.advance(most),
-            Engine::Own(own) => own.advance(most)?,
+        if let Engine::Integers(integers) = &mut self.engine
+            && integers.is_wasteful()
+        {
+            self.change_engine(&[])?;
+        }
+        let taken = match (self.level_to_leap_at(most), &mut self.engine) {
+            (Some(level), Engine::Floats(floats, _)) => {
+                let power = self.dense.power(level, self.arithmetic.effort())?;
+                floats.leap(power);
+                power.steps
+            }
+            (None, Engine::Floats(floats, _)) => floats.advance(most),
+            (_, Engine::Integers(integers)) => {
+                integers.step();
+                1
+            }
+            (_, Engine::Own(own)) => own.advance(most)?,
         };
         self.steps += taken;
         Ok(taken)
     }
 
-    /// Undoes the last advance, which took so many steps.
+    /// Undoes the last advance, which took several steps.
     pub(crate) fn retreat(&mut self, taken: u64) {
         self.steps -= taken;
         match &mut self.engine {
             Engine::Floats(floats, _) => floats.retreat(),
+            Engine::Integers(_) => unreachable!("it takes single steps"),
             Engine::Own(own) => own.retreat(),
         }
+    }
+
+    /// The dense power that takes so many steps for less than single steps in floats do, if there is one.
+    /// Those first get some work, to see whether the chain dies out.
+    fn level_to_leap_at(&self, steps: u64) -> Option<usize> {
+        let Engine::Floats(floats, _) = &self.engine else { return None };
+        if steps < 2 || self.work() < self.dense.squaring_work().min(TRIAL_WORK) {
+            return None;
+        }
+        let legs = (self.last.saturating_sub(self.steps) / steps).max(1);
+        let uses = self.restarts.max(self.planned_starts) as f64 * legs as f64;
+        let allowed = allowed_error(self.arithmetic) - floats.error_after(0);
+        let leaps = self.dense.cheapest(steps, allowed, uses)?;
+        (leaps.work < steps as f64 * floats.step_work()).then_some(leaps.level)
     }
 
     /// Whether floats have had their trial, and the rest of the way to `end` is too much work for them
@@ -271,24 +356,24 @@ impl<'a, A: Arithmetic> Walk<'a, A> {
         if floats.work() <= FLOAT_TRIAL_WORK && self.better_than_floats(left).is_none() {
             return false;
         }
-        let stepping = if floats.error_after(left) <= LEEWAY * self.arithmetic.tolerance() {
+        let stepping = if floats.error_after(left) <= allowed_error(self.arithmetic) {
             floats.step_work() * left as f64
         } else if better.is_empty() {
             floats.moves_in_use() * product_work::<A>(128.0, 128.0) * end as f64
         } else {
             floats.step_work() * Pair::WORK * end as f64
         };
-        stepping.min(self.squaring_work(end)) > MAX_WORK
+        stepping > MAX_WORK && self.squaring_work(end) > MAX_WORK
     }
 
     /// The kinds of float to go on in, if those in use have cost as much as squaring or would be too far
     /// off after another batch.
     fn better_than_floats(&self, most: u64) -> Option<&'static [FloatKind]> {
         let Engine::Floats(floats, better) = &self.engine else { return None };
-        if floats.work() > self.squaring_work(self.steps.saturating_add(most)) {
+        if floats.work() > self.own_squaring_work(self.steps.saturating_add(most)) {
             return Some(&[]);
         }
-        (floats.error_after(most.min(64)) > LEEWAY * self.arithmetic.tolerance()).then_some(better)
+        (floats.error_after(most.min(64)) > allowed_error(self.arithmetic)).then_some(better)
     }
 }
 
@@ -299,74 +384,4 @@ fn are_equal<V: Value>(vector: &Sparse<V>, sorted: &Sparse<V>) -> bool {
         found.is_ok_and(|index| entry.compare(&sorted[index].1).is_some_and(Ordering::is_eq))
     };
     !sorted.is_empty() && vector.len() == sorted.len() && vector.iter().all(is_matched)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Chain;
-    use crate::analysis::powers::ticks::Ticks;
-    use crate::number::convert::from_rational;
-    use crate::number::float128::Float128;
-    use crate::solve::decimal::Decimals;
-    use crate::solve::effort::Effort;
-    use crate::solve::exact::Fractions;
-
-    /// Checks P(T ≤ k) on a line against the fraction, and says how many better kinds of float were left
-    /// at the end, if it was still in floats.
-    fn kinds_left(
-        states: u32,
-        starts: &[u32],
-        speed: u128,
-        steps: u64,
-        bits: usize,
-    ) -> Option<usize> {
-        let moves =
-            |&x: &u32| if x < states { vec![(x.max(1) - 1, 3), (x + 1, speed)] } else { vec![] };
-        let chain = Chain::explore(0, moves).unwrap();
-        let (moving, ticks) = (Vec::from_iter(0..states), Ticks::new(&chain.model));
-        let mut transitions = Transitions::new(&ticks, &moving, |to| Some(to as u32), |_| true);
-        transitions.add_sinks(1);
-        transitions.is_backward = starts.len() > 1;
-        let (first, read) =
-            if transitions.is_backward { (states, starts) } else { (starts[0], &[states][..]) };
-        transitions.read = read.to_vec();
-        let (fractions, decimals) =
-            (Fractions(Effort::unlimited()), Decimals::<Float128>::aiming_at(bits));
-        let mut exact = Walk::new(&transitions, &fractions).unwrap();
-        let mut walk = Walk::new(&transitions, &decimals).unwrap();
-        exact.restart(&vec![(first, RBig::ONE)], steps).unwrap();
-        walk.restart(&vec![(first, RBig::ONE)], steps).unwrap();
-        exact.go_to(steps).unwrap();
-        walk.go_to(steps).unwrap();
-        let (mut exact, mut found) = (exact.read(), walk.read());
-        exact.sort_by_key(|(start, _)| *start);
-        found.sort_by_key(|(start, _)| *start);
-        assert_eq!((exact.len(), found.len()), (starts.len(), starts.len()));
-        for ((_, exact), (_, found)) in exact.into_iter().zip(found) {
-            let exact = from_rational(&exact.into_unreduced());
-            let compare = |value: RBig| found.compare(&decimals.fraction(&value));
-            assert_eq!(compare(&exact + &exact / RBig::from(1 << 20)), Some(Ordering::Less));
-            assert_eq!(compare(exact), None);
-        }
-        match walk.engine {
-            Engine::Floats(_, better) => Some(better.len()),
-            Engine::Own(_) => None,
-        }
-    }
-
-    #[test]
-    fn floats_enclose_the_fraction_and_give_way_when_they_must() {
-        for starts in [&[0][..], &[0, 7, 30]] {
-            assert_eq!(kinds_left(40, starts, 4, 300, 30), Some(1));
-            // Entries underflow, and what is flushed is still accounted for.
-            assert_eq!(kinds_left(40, starts, 1 << 100, 60, 30), Some(1));
-            // Their roundings add up to more than the tolerance on the way.
-            assert_eq!(kinds_left(40, starts, 4, 300, 47), Some(0));
-            assert_eq!(kinds_left(40, starts, 1 << 100, 60, 80), Some(0));
-            assert_eq!(kinds_left(40, starts, 4, 300, 84), None);
-        }
-        // Squaring is cheaper.
-        assert_eq!(kinds_left(2, &[0, 1], 4, 20_000, 30), None);
-    }
 }

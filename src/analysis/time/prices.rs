@@ -1,5 +1,7 @@
 //! The moves on the way to a target, each with what it earns of a reward as a whole number.
 
+use std::collections::BTreeMap;
+
 use dashu_int::UBig;
 use dashu_int::ops::UnsignedAbs;
 use dashu_ratio::RBig;
@@ -7,7 +9,6 @@ use dashu_ratio::RBig;
 use super::first_passage::FirstPassage;
 use crate::chain::reward::Reward;
 use crate::graph::components::Components;
-use crate::graph::groups::Groups;
 use crate::graph::rows::Rows;
 use crate::message::quoting::Quoted;
 use crate::number::convert::lcm;
@@ -22,15 +23,14 @@ pub(super) struct Prices {
     /// The moves among the moving places that earn nothing. Each row has its whole total.
     pub(super) free: Rows,
     pub(super) free_components: Components,
-    /// For each place and for the target, the other moves into it.
-    pub(super) incoming: Groups<Priced>,
+    /// The other moves, by their price.
+    pub(super) priced: BTreeMap<UBig, Vec<Move>>,
 }
 
-#[derive(Clone, Default)]
-pub(super) struct Priced {
+pub(super) struct Move {
     pub(super) from: u32,
+    pub(super) to: u32,
     pub(super) weight: UBig,
-    pub(super) price: UBig,
 }
 
 /// A move or one of its repeats, in numbers.
@@ -66,7 +66,7 @@ impl Prices {
         let rows: Vec<_> =
             moving.iter().map(|&state| branches(passage, reward, state as usize)).collect();
         let scale = common_denominator(rows.iter().flatten().map(|branch| &branch.amount));
-        let (mut free, mut priced) = (Rows::empty(), Vec::new());
+        let (mut free, mut priced) = (Rows::empty(), BTreeMap::<_, Vec<_>>::new());
         for ((from, &state), row) in (0..).zip(moving).zip(&rows) {
             let (factor, mut free_row) =
                 (common_denominator(row.iter().map(|b| &b.weight)), Vec::new());
@@ -81,7 +81,7 @@ impl Prices {
                     }
                     to => {
                         let (weight, price) = (whole(weight, &factor), whole(amount, &scale));
-                        priced.push((to as usize, Priced { from, weight, price }));
+                        priced.entry(price).or_default().push(Move { from, to, weight });
                     }
                 }
             }
@@ -90,12 +90,11 @@ impl Prices {
             free.push(free_row.map(|(to, weight)| (to, whole(&weight, &factor))), total);
         }
         let free_components = Components::new(&free, 0..free.len(), |_| true);
-        let incoming = Groups::by_key(moving.len() + 1, priced.iter().cloned());
-        Ok(Self { scale, free, free_components, incoming })
+        Ok(Self { scale, free, free_components, priced })
     }
 
     pub(super) fn move_count(&self) -> usize {
-        self.free.entry_count() + self.incoming.items().len()
+        self.free.entry_count() + self.priced.values().map(Vec::len).sum::<usize>()
     }
 }
 
@@ -116,7 +115,7 @@ fn negative(reward: &Reward, amount: &RBig, from: &str, to: &str) -> Error {
 /// For each component on the way, the most that an arrival from it can earn, if there is a most.
 pub(super) fn highest_totals(passage: &FirstPassage, reward: &Reward) -> Vec<Option<RBig>> {
     let components = &passage.reachability.components;
-    let mut highest_totals: Vec<Option<RBig>> = Vec::new();
+    let mut highest: Vec<Option<RBig>> = Vec::new();
     for (component, members) in (0..).zip(components.members.iter()) {
         let mut onward =
             members.iter().flat_map(|&state| branches(passage, reward, state as usize));
@@ -124,12 +123,12 @@ pub(super) fn highest_totals(passage: &FirstPassage, reward: &Reward) -> Vec<Opt
             match passage.moving_place(to).map(|_| components.of[to]) {
                 None => Some(most.max(amount)),
                 Some(own) if own == component => amount.is_zero().then_some(most),
-                Some(later) => Some(most.max(amount + highest_totals[later as usize].as_ref()?)),
+                Some(later) => Some(most.max(amount + highest[later as usize].as_ref()?)),
             }
         });
-        highest_totals.push(most);
+        highest.push(most);
     }
-    highest_totals
+    highest
 }
 
 /// The chain's rows, where a move that earns x keeps a little more than 1/(1 + x/2K) of its weight.

@@ -52,12 +52,12 @@ impl<'a> Quantiles<'a> {
     ) -> Result<Table<Number>> {
         let Self { passage, levels, open, .. } = self;
         let found = reward_levels::search(passage, (reward, prices), levels, open.clone())?;
-        let (highest_totals, components) =
+        let (highest, components) =
             (LazyCell::new(|| highest_totals(passage, reward)), &passage.reachability.components);
         let most = |starts: &[usize]| {
             let mut moving = starts.iter().filter(|&&start| passage.moving_place(start).is_some());
             moving.try_fold(RBig::ZERO, |most, &start| {
-                Some(most.max(highest_totals[components.of[start] as usize].clone()?))
+                Some(most.max(highest[components.of[start] as usize].clone()?))
             })
         };
         Ok(map(self.table(RBig::ZERO, most, found), |amount| match (to_rational(amount), digits) {

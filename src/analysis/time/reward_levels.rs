@@ -9,7 +9,7 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use super::first_passage::{FirstPassage, HOPELESS_WORK, out_of_reach};
-use super::prices::{Priced, Prices, leaking};
+use super::prices::{Move, Prices, leaking};
 use super::step_quantiles::{Found, passed};
 use super::triage::{Open, highest};
 use crate::analysis::figures::Figures;
@@ -17,7 +17,7 @@ use crate::analysis::powers::forecast::{MAX_WORK, TRIAL_WORK};
 use crate::chain::reward::Reward;
 use crate::monitor::Phase;
 use crate::number::printing::brief;
-use crate::solve::arithmetic::{Arithmetic, Value};
+use crate::solve::arithmetic::{Accumulator, Arithmetic, Value};
 use crate::solve::block::Sparse;
 use crate::solve::ladder::{self, Comparisons};
 use crate::solve::limits;
@@ -33,6 +33,8 @@ pub(super) struct Totals<'a, A: Arithmetic> {
     /// For each total to come, the terms of its right-hand side so far, by place.
     pending: BTreeMap<UBig, Sparse<A::Value>>,
     pending_terms: usize,
+    /// For each place, the right-hand side in hand.
+    right_side: Vec<<A::Value as Value>::Sum>,
     work: f64,
     /// For each subject, its chance of arriving with the last total or less.
     pub(super) within: Vec<A::Value>,
@@ -49,10 +51,12 @@ impl<'a, A: Arithmetic> Totals<'a, A> {
             solver: Solver::new(System::new(free, free_components, &all, false), arithmetic, true),
             pending: BTreeMap::from([(UBig::ZERO, Vec::new())]),
             pending_terms: 0,
+            right_side: (0..free.len()).map(|_| Default::default()).collect(),
             work: 0.0,
             within: vec![A::Value::default(); passage.origins.subject_count()],
         };
-        totals.pass_back(&UBig::ZERO, passage.sink(), &arithmetic.integer(1));
+        let one = arithmetic.integer(1);
+        totals.pass_back(&UBig::ZERO, |place| (place == passage.sink()).then_some(&one));
         totals
     }
 
@@ -64,27 +68,25 @@ impl<'a, A: Arithmetic> Totals<'a, A> {
 
     /// Moves on to the next total, and gives each subject's chance of arriving with exactly that.
     pub(super) fn advance(&mut self) -> Result<Figures<(), A::Value>> {
-        let Some((price, mut terms)) = self.pending.pop_first() else {
+        let Some((price, terms)) = self.pending.pop_first() else {
             return Ok(Figures::default());
         };
         self.pending_terms -= terms.len();
-        terms.sort_unstable_by_key(|&(place, _)| place);
+        terms.into_iter().for_each(|(place, term)| self.right_side[place as usize].add(term));
         let source = &mut |place: usize, row: &mut Sparse<A::Value>| {
-            let first = terms.partition_point(|&(other, _)| (other as usize) < place);
-            let own = terms[first..].iter_mut().take_while(|(other, _)| *other as usize == place);
-            row.extend(own.map(|(_, term)| (0, std::mem::take(term))));
+            row.extend(Some((0, self.right_side[place].take())).filter(|(_, sum)| !sum.is_zero()));
         };
         let kept = self.solver.solve(Query { source, keep: &|_| true, sums: &|_, _| () })?.kept;
         let (FirstPassage { origins, places, .. }, mut chances) =
             (self.passage, Figures::default());
-        let (mut by_place, mut bits) = (vec![None; self.prices.free.len()], 0);
+        let (mut by_place, mut bits) = (vec![None; self.prices.free.len() + 1], 0);
         for entry in &kept {
-            self.pass_back(&price, entry.row, &entry.value);
             (by_place[entry.row as usize], bits) =
                 (Some(&entry.value), bits.max(entry.value.bits()));
         }
+        self.pass_back(&price, |place| by_place[place as usize]);
         let arrived = price.is_zero().then(|| self.arithmetic.integer(1));
-        by_place.push(arrived.as_ref());
+        by_place[self.passage.sink() as usize] = arrived.as_ref();
         for (number, &start) in origins.states.iter().enumerate() {
             if let Some(chance) = places[start].and_then(|place| by_place[place as usize]) {
                 chances.push(number, (), chance.clone());
@@ -99,12 +101,17 @@ impl<'a, A: Arithmetic> Totals<'a, A> {
         Ok(chances)
     }
 
-    /// Lets the moves into a place bring its chance of a total to later totals.
-    fn pass_back(&mut self, total: &UBig, place: u32, chance: &A::Value) {
-        for Priced { from, weight, price } in &self.prices.incoming[place as usize] {
-            let term = chance.times(&weight.clone().into());
-            self.pending.entry(total + price).or_default().push((*from, term));
-            self.pending_terms += 1;
+    /// Lets the moves into each place bring its chance of a total to later totals.
+    fn pass_back<'v>(&mut self, total: &UBig, chance: impl Fn(u32) -> Option<&'v A::Value>) {
+        let term = |Move { from, to, weight }: &Move| {
+            Some((*from, chance(*to)?.times(&weight.clone().into())))
+        };
+        for (price, moves) in &self.prices.priced {
+            let mut terms = moves.iter().filter_map(term).peekable();
+            if terms.peek().is_some() {
+                let pending = self.pending.entry(total + price).or_default();
+                pending.extend(terms.inspect(|_| self.pending_terms += 1));
+            }
         }
     }
 

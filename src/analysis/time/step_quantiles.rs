@@ -46,12 +46,18 @@ impl Comparisons for Search<'_> {
     fn attempt<A: Arithmetic>(&mut self, arithmetic: &A) -> Result<bool> {
         let Leg { transitions, start, subjects } = self.leg;
         let at_once = self.passage.at_once(subjects[0]);
-        let levels: Vec<_> =
-            self.levels.iter().map(|level| arithmetic.fraction(&(level - &at_once))).collect();
+        let levels: Vec<_> = self.levels.iter().map(|level| level - &at_once).collect();
+        let floors: Vec<_> = levels.iter().map(float_below).collect();
+        let levels: Vec<_> = levels.iter().map(|level| arithmetic.fraction(level)).collect();
         // The levels that this walk has not met.
         let mut waiting = self.open.clone();
         let mut left: usize = waiting.iter().map(Vec::len).sum();
+        // For each entry that is read, a float under the lowest of those.
+        let floor =
+            |waiting: &[usize]| waiting.last().map_or(f64::INFINITY, |&level| floors[level]);
+        let mut bounds: Vec<_> = subjects.iter().map(|&subject| floor(&waiting[subject])).collect();
         let mut walk = Walk::new(transitions, arithmetic)?;
+        walk.floor = bounds.iter().copied().fold(1.0, f64::min);
         walk.restart(start, 0)?;
         // The steps to try next, a step by which a level may be met, and the work at which to take stock.
         let (mut stride, mut ceiling, mut next_review) = (1, None::<u64>, TRIAL_WORK);
@@ -64,32 +70,38 @@ impl Comparisons for Search<'_> {
             }
             let most = ceiling.map_or(stride, |ceiling| (ceiling.saturating_sub(steps) / 2).max(1));
             let taken = walk.advance(most.min(MAX_QUANTILE - steps))?;
-            let chances = walk.read().into_iter().map(|(read, chance)| (subjects[read], chance));
-            let may_be_met = |(subject, chance): &(usize, A::Value)| {
-                let lowest = waiting[*subject].last();
+            let mut met = walk.read_above(|read| bounds[read]);
+            met.retain(|(read, chance)| {
+                let lowest = waiting[subjects[*read]].last();
                 lowest.is_some_and(|&level| chance.compare(&levels[level]) != Some(Ordering::Less))
-            };
-            let met: Vec<_> = chances.filter(may_be_met).collect();
+            });
             if met.is_empty() {
-                stride = stride.saturating_mul(2);
+                stride = stride.saturating_mul(2).min(walk.steps());
                 ceiling = ceiling.filter(|&ceiling| ceiling > walk.steps());
             } else if taken > 1 {
                 ceiling = Some(walk.steps());
                 walk.retreat(taken);
             } else {
-                for (subject, chance) in met {
+                for (read, chance) in met {
+                    let subject = subjects[read];
                     let before = waiting[subject].len();
                     for level in passed(&chance, &levels, &mut waiting[subject]) {
                         self.found.push((subject, level, walk.steps()));
                         self.open[subject].retain(|&open| open != level);
                     }
                     left -= before - waiting[subject].len();
+                    bounds[read] = floor(&waiting[subject]);
                 }
                 (stride, ceiling) = (1, None);
             }
         }
         Ok(self.open.iter().all(Vec::is_empty))
     }
+}
+
+/// A float that is not negative, and not above a positive level.
+fn float_below(level: &RBig) -> f64 {
+    (level.to_f64().value() * (1.0 - 4.0 * f64::EPSILON) - f64::MIN_POSITIVE).max(0.0)
 }
 
 /// Takes the levels that a chance may have reached off a waiting list, and gives those that it surely has.
@@ -115,11 +127,11 @@ impl Search<'_> {
             let estimate =
                 format!("a quantile is past {steps} steps, which took ten minutes' work");
             return Err(out_of_reach(estimate));
-        } else if walk.squaring_work(MAX_QUANTILE) <= MAX_WORK {
-            return Ok(());
         }
-        let affordable =
-            (HOPELESS_WORK / walk.work() * steps as f64).clamp(1.0, MAX_QUANTILE as f64);
+        let affordable = match walk.squaring_work(MAX_QUANTILE) {
+            ..=MAX_WORK => MAX_QUANTILE as f64,
+            _ => (HOPELESS_WORK / walk.work() * steps as f64).clamp(1.0, MAX_QUANTILE as f64),
+        };
         self.passage.refuse_if_past(affordable as u64, &highest(waiting, self.levels))
     }
 }

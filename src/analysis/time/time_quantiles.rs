@@ -48,7 +48,7 @@ struct Bracket {
 impl Bracket {
     fn times_to_try(&self, tick: &RBig, parts: usize) -> Vec<RBig> {
         let Some(above) = &self.above else {
-            return vec![(&self.below * RBig::from(2)).max(tick.clone())];
+            return vec![(&self.below * RBig::from(3) / RBig::from(2)).max(tick.clone())];
         };
         let part = (above - &self.below) / RBig::from(parts);
         (1..parts).map(|count| &self.below + &part * RBig::from(count)).collect()

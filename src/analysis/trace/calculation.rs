@@ -74,10 +74,10 @@ impl Calculation for Tracing<'_> {
     type Key = (u32, u32);
 
     fn figures<A: Arithmetic>(&self, arithmetic: &A) -> Result<Figures<Self::Key, A::Value>> {
-        let (mut propagator, mut figures) =
-            (Propagator::new(&self.transitions, arithmetic)?, Figures::default());
-        let (mut done, readings) = (0, self.origins.subject_count() * self.horizons.len());
-        for subject in 0..self.origins.subject_count() {
+        let (subjects, mut figures) = (self.origins.subject_count(), Figures::default());
+        let mut propagator = Propagator::new(&self.transitions, arithmetic)?.for_starts(subjects);
+        let (mut done, readings) = (0, subjects * self.horizons.len());
+        for subject in 0..subjects {
             let start = self.origins.placed(subject, |state| self.places[state]);
             propagator.read_at(&start, self.horizons, |at, reading| {
                 let by_state = reading.into_iter().map(|(read, x)| (subject, self.states[read], x));
