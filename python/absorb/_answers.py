@@ -9,7 +9,24 @@ from absorb._native import Entries, Records
 from absorb._values import Context, Values, flat_index
 
 _FACTS = ("outcomes", "classes", "absorbing", "findings")
-_CLASS_FIELDS = ("class_", "period", "stationary", "return_time", "reward")
+
+
+class _Field:
+    """An attribute that is worked out when it is first read. A `__getattr__` would slow every other attribute down."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, answer: Any, owner: type | None = None) -> Any:
+        if answer is None:
+            return self
+        value = answer._look_up(self._name)
+        setattr(answer, self._name, value)
+        return value
+
+
+def _field() -> Any:
+    return _Field()
 
 
 class _Table:
@@ -85,46 +102,47 @@ class Answer(_Table, Mapping[Any, "Answer"]):
     """
 
     # A number is a Fraction, a Decimal or a Formula. With several rewards, a reward's figure is `Values` by name.
-    start: Any
-    steps: Any
-    absorption: Values
-    variance: Any
-    steps_given: Values
-    reward: Any
-    reward_variance: Any
-    reward_given: Values
-    outcomes: list[Any]
-    visits: Values
-    probability: Any
-    steps_given_reached: Any
-    reward_given_reached: Any
-    within: Values
-    at: Values
-    quantiles: Values
-    distribution: Values
-    distributions: Values
-    totals: Values
-    value: Any
-    moves: Values
-    parameters: Values
-    class_: Any
-    period: int
-    stationary: Values
-    return_time: Values
-    state: Any
-    run_length: Any
-    share: Any
-    states: Any
-    classes: list[Any]
-    absorbing: list[Any]
-    findings: list[Any]
+    start: Any = _field()
+    steps: Any = _field()
+    absorption: Values = _field()
+    variance: Any = _field()
+    steps_given: Values = _field()
+    reward: Any = _field()
+    reward_variance: Any = _field()
+    reward_given: Values = _field()
+    outcomes: list[Any] = _field()
+    visits: Values = _field()
+    probability: Any = _field()
+    steps_given_reached: Any = _field()
+    reward_given_reached: Any = _field()
+    within: Values = _field()
+    at: Values = _field()
+    quantiles: Values = _field()
+    distribution: Values = _field()
+    distributions: Values = _field()
+    totals: Values = _field()
+    value: Any = _field()
+    moves: Values = _field()
+    parameters: Values = _field()
+    class_: Any = _field()
+    period: int = _field()
+    stationary: Values = _field()
+    return_time: Values = _field()
+    state: Any = _field()
+    run_length: Any = _field()
+    share: Any = _field()
+    states: Any = _field()
+    classes: list[Any] = _field()
+    absorbing: list[Any] = _field()
+    findings: list[Any] = _field()
+
+    _known_numbers: dict[Hashable, int] | None = None
+    _known_fields: dict[str, Any] | None = None
 
     def __init__(self, records: Records, context: Context, subject: str) -> None:
         """`subject` is the attribute for what a record is about."""
         self._records, self._context, self._subject = records, context, subject
         self._positions = records.subjects()
-        self._known_numbers: dict[Hashable, int] | None = None
-        self._known_fields: dict[str, Any] | None = None
 
     @property
     def results(self) -> list["Answer"]:
@@ -143,24 +161,19 @@ class Answer(_Table, Mapping[Any, "Answer"]):
         values = ((key, getattr(self, key)) for key in self._fields)
         return {key: value.to_dict() if isinstance(value, Values) else value for key, value in values}
 
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
+    def _look_up(self, name: str) -> Any:
         fields = self._fields
         if name in fields:
             value = fields[name]
-            value = Values(value, self._context, name) if isinstance(value, Entries) else value
-        elif name == "states" and self._subject == "state":
-            value = self.results
-        elif name in _FACTS and name in (facts := self._facts()):
-            value = [self._with_own_states(item) for item in facts[name]]
-        elif fields:
+            return Values(value, self._context, name) if type(value) is Entries else value
+        if name == "states" and self._subject == "state":
+            return self.results
+        if name in _FACTS and name in (facts := self._facts()):
+            return [self._with_own_states(item) for item in facts[name]]
+        if fields:
             raise AttributeError(f"this answer has no {name!r}, only {', '.join(fields)}: ask for it with a keyword")
-        else:
-            subject, count = self._subject, len(self)
-            raise AttributeError(f"this answer is for {count} {subject}s: pick one, as in answer[{subject}].{name}")
-        setattr(self, name, value)
-        return value
+        subject, count = self._subject, len(self)
+        raise AttributeError(f"this answer is for {count} {subject}s: pick one, as in answer[{subject}].{name}")
 
     def __getitem__(self, start: Any) -> "Answer":
         number = self._numbers.get(start)
@@ -184,7 +197,8 @@ class Answer(_Table, Mapping[Any, "Answer"]):
         return self.to_dict() == other.to_dict() if isinstance(other, Answer) else NotImplemented
 
     def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self._fields]
+        own = (name for name in super().__dir__() if not isinstance(getattr(Answer, name, None), _Field))
+        return [*{*own, *self._fields}]
 
     def __reduce__(self) -> tuple[Any, ...]:
         """An answer travels between processes as plain data, with the same attributes or keys."""
@@ -208,7 +222,7 @@ class Answer(_Table, Mapping[Any, "Answer"]):
             if len(self._positions) == 1 or self._is_mixture():
                 if (position := self._positions[-1]) is not None:
                     fields[self._subject] = self._context.states.values[position]
-                fields.update(self._records.fields(len(self._positions) - 1))
+                fields |= self._records.fields(len(self._positions) - 1)
             self._known_fields = fields
         return self._known_fields
 
@@ -234,6 +248,12 @@ class Classes(_Table, Sequence[Answer]):
     If there is just one class, its numbers are attributes.
     """
 
+    class_: Any = _field()
+    period: int = _field()
+    stationary: Values = _field()
+    return_time: Values = _field()
+    reward: Any = _field()
+
     def __init__(self, records: Records, context: Context) -> None:
         super().__init__(records, context)
         self._count = len(records.subjects())
@@ -247,14 +267,10 @@ class Classes(_Table, Sequence[Answer]):
         """Plain dicts with every number converted: the attributes if there are any, and otherwise those by class."""
         return self[0].to_dict() if self._count == 1 else {answer.class_: answer.to_dict() for answer in self}
 
-    def __getattr__(self, name: str) -> Any:
-        if name not in _CLASS_FIELDS:
-            raise AttributeError(f"this answer has no {name!r}")
+    def _look_up(self, name: str) -> Any:
         if self._count != 1:
             raise AttributeError(f"this answer is for {self._count} classes: pick one, as in answer[0].{name}")
-        value = getattr(self[0], name)
-        setattr(self, name, value)
-        return value
+        return getattr(self[0], name)
 
     def __len__(self) -> int:
         return self._count

@@ -72,8 +72,9 @@ class Chain:
     __slots__ = ("__weakref__", "_model", "_states")
 
     def __init__(self, source: Any, states: Iterable[Hashable] | None = None, **options: Unpack[TableOptions]) -> None:
-        self._model, self._states = _sources.build(source, states, dict(options))
-        warn(self._model.notes())
+        self._model, self._states = _sources.build(source, states, options)
+        if notes := self._model.notes():
+            warn(notes)
 
     @classmethod
     def open(cls, path: Path, **options: Unpack[FileOptions]) -> Chain:
@@ -82,7 +83,7 @@ class Chain:
         >>> absorb.Chain.open("examples/chains/dungeon.csv").states
         ('Lobby', 'Cave', 'Boss', 'Dead')
         """
-        return newly_read(_native.from_file(checked_path(path), dict(options)))
+        return newly_read(_native.from_file(checked_path(path), options))
 
     @classmethod
     def parse(cls, contents: str | bytes, **options: Unpack[FileOptions]) -> Chain:
@@ -94,7 +95,7 @@ class Chain:
         if not isinstance(contents, str | bytes):
             raise Error(f"{type(contents).__name__} is not a file's contents: give a string or bytes")
         data = contents.encode(errors="replace") if isinstance(contents, str) else contents
-        return newly_read(_native.from_bytes(data, True, dict(options)))
+        return newly_read(_native.from_bytes(data, True, options))
 
     @classmethod
     def from_edges(
@@ -105,7 +106,7 @@ class Chain:
         >>> absorb.Chain.from_edges([(1, 2), (1, 2), (1, 3)]).moves(1)
         {2: Fraction(2, 3), 3: Fraction(1, 3)}
         """
-        return newly_read(*_sources.from_edges(edges, states, dict(options)))
+        return newly_read(*_sources.from_edges(edges, states, options))
 
     @classmethod
     def explore(
@@ -127,7 +128,7 @@ class Chain:
         Fraction(14, 1)
         """
         starts = start if isinstance(start, list) else [start]
-        return newly_read(*_sources.explore(starts, step, limit, dict(options)))
+        return newly_read(*_sources.explore(starts, step, limit, options))
 
     # What the chain holds
 
@@ -263,7 +264,13 @@ class Chain:
         >>> answer.absorption[2], answer.steps, answer.variance
         (Fraction(2, 3), Fraction(4, 3), Fraction(4, 9))
         """
-        options = dict(variance=variance, by_outcome=by_outcome, reward=reward, by_label=by_label, method=method)
+        options = {
+            "variance": variance,
+            "by_outcome": by_outcome,
+            "reward": reward,
+            "by_label": by_label,
+            "method": method,
+        }
         return self._answer("solve", start, initial, all, digits, options)
 
     def visits(
@@ -284,7 +291,7 @@ class Chain:
         """
         if within is not None and method is not None:
             raise Error("visits within a horizon have only one method: leave out method=")
-        options = dict(by_label=by_label, method=method)
+        options = {"by_label": by_label, "method": method}
         return self._answer("visits", start, initial, all, digits, options, within=within)
 
     def reach(
@@ -307,7 +314,7 @@ class Chain:
         """
         targets = self._states.some_names([None] if target is None else target, "the target")
         avoided = None if avoid is None else self._states.names(avoid, "avoid=")
-        options = dict(target=targets, avoid=avoided, steps=steps, reward=reward)
+        options = {"target": targets, "avoid": avoided, "steps": steps, "reward": reward}
         return self._answer("reach", start, initial, all, digits, options)
 
     def time(
@@ -540,7 +547,8 @@ class Chain:
                 options[keyword] = list(named.items())
                 horizons.update(named)
         records, notes = self._model.ask(question, options)
-        warn(notes)
+        if notes:
+            warn(notes)
         return Answer(records, Context(records, self._states, horizons), "start")
 
     def _started(self, start: Any, initial: Any) -> Model:

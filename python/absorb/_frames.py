@@ -1,7 +1,7 @@
 """Chains from pandas. A frame reaches the library as its `split` JSON, so that it is read just as a file would be."""
 
 import json
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 from absorb import _native
@@ -9,7 +9,7 @@ from absorb._native import Error, Model
 from absorb._states import States, by_name
 
 
-def from_frame(frame: Any, options: dict[str, Any]) -> tuple[Model, States]:
+def from_frame(frame: Any, options: Mapping[str, Any]) -> tuple[Model, States]:
     frame = _flat(frame)
     columns = [frame.iloc[:, number] for number in range(frame.shape[1])]
     document = {
@@ -73,7 +73,7 @@ def _cells(column: Any) -> list[Any]:
     return cells
 
 
-def _with_headings(options: dict[str, Any]) -> dict[str, Any]:
+def _with_headings(options: Mapping[str, Any]) -> dict[str, Any]:
     """The options, with a frame's labels of any type as the text that they became."""
     spelled = dict(options)
     for key in ("columns", "drop", "reward_column", "weight"):

@@ -26,7 +26,7 @@ __all__ = [
     "set_threads",
 ]
 
-_Options: TypeAlias = dict[str, Any]
+_Options: TypeAlias = Mapping[str, Any]
 _Operand: TypeAlias = Formula | Fraction | Decimal | float
 _Noted: TypeAlias = tuple[str, list[str]]
 _Terms: TypeAlias = tuple[Sequence[Hashable], dict[str, Any]]

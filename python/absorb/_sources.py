@@ -11,7 +11,7 @@ from absorb._native import Error, Model
 from absorb._states import States, distinct, is_collection
 
 Built = tuple[Model, States]
-Options = dict[str, Any]
+Options = Mapping[str, Any]
 
 
 def is_instance(value: object, module: str, *classes: str) -> bool:

@@ -49,10 +49,10 @@ class States:
         return States(model) if self._are_names else self
 
     def position(self, value: Any) -> int | None:
-        values = self.values
         try:
-            if isinstance(values, range):
-                return values.index(operator.index(value))
+            if isinstance(self._values, range):
+                return self._values.index(operator.index(value))
+            values = self.values
             if self._positions is None:
                 # The commonest state to ask about is an explored chain's start, and it should not cost an index.
                 if values[0] is value or (hash(values[0]) == hash(value) and values[0] == value):

@@ -106,7 +106,7 @@ impl Records {
     }
 
     fn write(&self, options: &Bound<PyDict>) -> PyResult<String> {
-        let (py, options, answer) = (options.py(), Keywords(options), self.answer.clone());
+        let (py, options, answer) = (options.py(), Keywords::new(options)?, self.answer.clone());
         let mut style = style(options.get("format", Keyword::choice)?.unwrap_or(Layout::Text));
         style.is_wide = options.flag("wide")?;
         work::run_aside(py, move || {

@@ -19,7 +19,7 @@ pub(crate) fn fit_text(
     file: Option<String>,
     options: &Bound<PyDict>,
 ) -> PyResult<Model> {
-    let sequences = sequences(&Keywords(options))?;
+    let sequences = sequences(&Keywords::new(options)?)?;
     let fit = move || {
         let mut fitted = sequences.fit(&text);
         if let Err(absorb::Error::Format { file: named, .. }) = &mut fitted {
@@ -37,7 +37,7 @@ pub(crate) fn fit_sequences(
     examples: Vec<Vec<usize>>,
     options: &Bound<PyDict>,
 ) -> PyResult<Model> {
-    let sequences = sequences(&Keywords(options))?;
+    let sequences = sequences(&Keywords::new(options)?)?;
     if sequences.examples != Examples::Lines || sequences.by.is_some() {
         return Err(refusal("these sequences are split already: leave out by=, state= and paths="));
     }

@@ -4,6 +4,7 @@ use absorb::Precision;
 use clap::ValueEnum;
 use pyo3::conversion::FromPyObjectOwned;
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyDict, PyString};
 
 use crate::error::{refusal, shown};
@@ -54,16 +55,22 @@ impl<'py> Keyword<'_, 'py> {
 }
 
 /// The keywords of one call. One that is missing or `None` has its default.
-pub(crate) struct Keywords<'a, 'py>(pub(crate) &'a Bound<'py, PyDict>);
+pub(crate) struct Keywords<'py>(Vec<(PyBackedStr, Bound<'py, PyAny>)>);
 
-impl<'py> Keywords<'_, 'py> {
+impl<'py> Keywords<'py> {
+    /// Looking a keyword up in the dict itself would make a Python string each time.
+    pub(crate) fn new(options: &Bound<'py, PyDict>) -> PyResult<Self> {
+        let given = options.iter().filter(|(_, value)| !value.is_none());
+        given.map(|(name, value)| Ok((name.extract()?, value))).collect::<PyResult<_>>().map(Self)
+    }
+
     pub(crate) fn get<'k, T>(
         &self,
         name: &'k str,
         read: impl FnOnce(&Keyword<'k, 'py>) -> PyResult<T>,
     ) -> PyResult<Option<T>> {
-        let value = self.0.get_item(name)?.filter(|value| !value.is_none());
-        value.map(|value| read(&Keyword(name, value))).transpose()
+        let given = self.0.iter().find(|(own, _)| **own == *name);
+        given.map(|(_, value)| read(&Keyword(name, value.clone()))).transpose()
     }
 
     pub(crate) fn flag(&self, name: &str) -> PyResult<bool> {

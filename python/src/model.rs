@@ -197,7 +197,7 @@ impl Model {
 
     /// The answer to the question of a command's name, and the notes on it.
     fn ask(&self, name: &str, options: &Bound<PyDict>) -> PyResult<(Records, Vec<String>)> {
-        let (py, options, chain) = (options.py(), Keywords(options), self.chain.clone());
+        let (py, options, chain) = (options.py(), Keywords::new(options)?, self.chain.clone());
         let question = questions::question(name, &options)?;
         let (starts, precision) = (questions::starts(&chain, &options)?, options.precision()?);
         work::run(py, question.is_instant(&chain, starts.as_ref(), precision), move || {
@@ -221,7 +221,7 @@ impl Model {
         symbols: &Bound<'py, PyList>,
         options: &Bound<PyDict>,
     ) -> PyResult<(Vec<Bound<'py, PyList>>, Vec<String>)> {
-        runs::sample(self.numeric()?, symbols, &Keywords(options))
+        runs::sample(self.numeric()?, symbols, &Keywords::new(options)?)
     }
 
     // Pages and files.
@@ -243,7 +243,7 @@ impl Model {
     }
 
     fn report(&self, options: &Bound<PyDict>) -> PyResult<String> {
-        let (py, options) = (options.py(), Keywords(options));
+        let (py, options) = (options.py(), Keywords::new(options)?);
         let (title, seed) = (options.get("title", Keyword::text)?, options.seed()?);
         self.with(py, move |chain| {
             present::report(&chain.to_chain()?, &title.unwrap_or_default(), seed)
@@ -252,7 +252,7 @@ impl Model {
 
     /// The chain in the format that `to` names, or else in that of the `path`.
     fn convert(&self, path: Option<PathBuf>, options: &Bound<PyDict>) -> PyResult<Noted> {
-        let (py, options) = (options.py(), Keywords(options));
+        let (py, options) = (options.py(), Keywords::new(options)?);
         let by_name = path.map_or(Some(Format::Json), |path| Format::for_output(&path));
         let format = options.get("to", Keyword::choice)?.or(by_name).ok_or_else(|| {
             refusal(

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use pyo3::types::{PyBytes, PyDict, PyFrozenSet, PyList, PySet, PyString, PyTuple};
+use pyo3::types::{PyBytes, PyDict, PyFrozenSet, PyInt, PyList, PySet, PyString, PyTuple};
 
 use crate::error::{guarded, raised, refusal, shown};
 use crate::listing::{Moves, Source, reader};
@@ -44,15 +44,25 @@ pub(crate) fn from_rows(
     guarded(|| {
         let (py, count, mut moves) = (rows.py(), rows.len()?, Moves::new(options)?);
         moves.add_states(count, states)?;
+        let zero = PyInt::new(py, 0);
         for (from, row) in rows.try_iter()?.enumerate() {
             let row = row?;
             let found = row_length(&row, from)?;
             if found != count {
                 return Err(ragged(&row, from, found, count));
             }
-            for (to, weight) in row.try_iter()?.enumerate() {
-                moves.add(py, from, to, &scalars::given(&weight?)?)?;
-            }
+            py.check_signals()?;
+            let mut add = |(to, weight): (usize, Bound<PyAny>)| match weight.is(&zero) {
+                true => Ok(()),
+                false => moves.add(py, from, to, &scalars::given(&weight)?),
+            };
+            match row.cast_exact::<PyList>() {
+                // Python's own iterator is a good part of the time of a small chain.
+                Ok(list) => list.iter().enumerate().try_for_each(add),
+                Err(_) => {
+                    row.try_iter()?.enumerate().try_for_each(|(to, weight)| add((to, weight?)))
+                }
+            }?;
         }
         moves.finish(py, count)
     })
