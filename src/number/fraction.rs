@@ -67,9 +67,9 @@ impl Fraction {
         self.needed_bits == 0 && self.denominator == Denominator::default()
     }
 
-    /// About the length of both parts together.
+    /// About the length of both parts together. Counting a numerator's words does not fetch them.
     pub(crate) fn bits(&self) -> usize {
-        self.numerator.bit_len() + self.denominator.bits()
+        8 * size_of_val(self.numerator.as_sign_words().1) + self.denominator.bits()
     }
 
     /// About how many products of words it takes to add a fraction like this one. Denominators

@@ -46,9 +46,20 @@ pub(crate) fn write_to<T>(
     write: impl FnOnce(&mut dyn Write) -> Result<T>,
 ) -> Result<T> {
     match path.filter(|path| *path != "-") {
-        None => buffered(io::stdout().lock(), write),
+        None => buffered(standard_output()?, write),
         Some(path) => write_to_path(path, write).with_context(|| cannot_write(path)),
     }
+}
+
+/// Without the line buffer of [`io::Stdout`], which searches every write for its last line break.
+#[cfg(unix)]
+fn standard_output() -> io::Result<impl Write> {
+    std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned().map(std::fs::File::from)
+}
+
+#[cfg(not(unix))]
+fn standard_output() -> io::Result<impl Write> {
+    Ok(io::stdout())
 }
 
 fn write_to_path<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
