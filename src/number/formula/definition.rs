@@ -106,11 +106,21 @@ impl Formula {
     }
 
     /// A whole power, which may be negative.
+    ///
+    /// ```
+    /// let p = absorb::Formula::parameter("p")?;
+    /// assert_eq!(p.pow(-2), 1 / (&p * &p));
+    /// assert_eq!(absorb::Formula::from(-1).pow(i32::MIN), 1.into());
+    /// # Ok::<(), absorb::Error>(())
+    /// ```
     #[must_use]
     pub fn pow(&self, exponent: i32) -> Self {
         let size = exponent.unsigned_abs() as usize;
+        if exponent < 0 { self.reciprocal().natural_power(size) } else { self.natural_power(size) }
+    }
+
+    fn natural_power(&self, size: usize) -> Self {
         match &self.0 {
-            _ if exponent < 0 => self.reciprocal().pow(exponent.saturating_neg()),
             Form::Constant(value) => value.pow(size as isize).into(),
             Form::Undefined(_) => self.clone(),
             Form::Ratio(ratio) => {
