@@ -9,6 +9,7 @@ use crate::number::formula::Formula;
 use crate::number::kernels::prefetch;
 use crate::number::naturals::Naturals;
 use crate::number::scalar::Scalar;
+use crate::number::sums::merge_repeats;
 
 /// Compressed rows. Each row's columns ascend, and every stored weight is positive.
 #[derive(Clone, Debug)]
@@ -155,8 +156,7 @@ impl Rows {
             row.extend(
                 self.row_as(state as usize).filter_map(|(to, weight)| Some((place(to)?, weight))),
             );
-            row.sort_unstable_by_key(|&(to, _)| to);
-            row.dedup_by(|next, kept| (next.0 == kept.0).then(|| kept.1 += &next.1).is_some());
+            merge_repeats(&mut row);
             moved.push_as(row.drain(..), self.total_as(state as usize));
         }
         moved

@@ -6,6 +6,7 @@ use super::measure::Measure;
 use crate::chain::model::Model;
 use crate::graph::rows::Rows;
 use crate::number::scalar::Scalar;
+use crate::number::sums::merge_repeats;
 use crate::solve::block::Sparse;
 
 /// A column of G. Measures and destinations go by their numbers.
@@ -96,8 +97,7 @@ impl<'a> Gains<'a> {
         }
         // Several moves may enter one destination.
         if row.len() > before + 1 {
-            row.sort_unstable_by_key(|&(column, _)| column);
-            row.dedup_by(|next, kept| (next.0 == kept.0).then(|| kept.1 += &next.1).is_some());
+            merge_repeats(row);
         }
     }
 }

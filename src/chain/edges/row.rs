@@ -9,6 +9,7 @@ use super::denominators::Denominators;
 use super::list::Edges;
 use crate::number::convert::lcm;
 use crate::number::powers_of_ten::POWERS_OF_TEN;
+use crate::number::sums::merge_repeats;
 
 /// The most bits that one row may take once its fractions are over one denominator: 2 GiB.
 const MAX_ROW_BITS: u64 = 1 << 34;
@@ -103,15 +104,7 @@ impl SmallRow {
             return;
         }
         if entries.len() < states / 8 {
-            entries.sort_unstable_by_key(|&(to, _)| to);
-            entries.dedup_by(|next, kept| {
-                let is_repeat = next.0 == kept.0;
-                if is_repeat {
-                    kept.1 += next.1;
-                }
-                is_repeat
-            });
-            return;
+            return merge_repeats(entries);
         }
         // For so full a row, a pass over all the states costs less than a sort.
         self.spread.resize(states, 0);

@@ -11,6 +11,7 @@ use dashu_int::{IBig, Sign, UBig};
 use dashu_ratio::RBig;
 
 use super::monomial::Monomial;
+use crate::number::sums::add_up;
 
 /// The most terms in one polynomial. So many take some tens of megabytes to print.
 pub(crate) const MAX_TERMS: usize = 500_000;
@@ -71,11 +72,7 @@ impl Polynomial {
 
     /// The sum of some terms, in any order.
     pub(crate) fn of_terms(terms: impl IntoIterator<Item = (Monomial, IBig)>) -> Self {
-        let mut terms: Vec<_> = terms.into_iter().collect();
-        terms.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        terms.dedup_by(|next, kept| (next.0 == kept.0).then(|| kept.1 += &next.1).is_some());
-        terms.retain(|(_, coefficient)| !coefficient.is_zero());
-        Self(terms)
+        Self(add_up(terms.into_iter()))
     }
 
     pub(crate) fn terms(&self) -> &[(Monomial, IBig)] {
