@@ -2,8 +2,7 @@
 
 use super::context::{Context, Options};
 use super::fault::{Fault, Parsed};
-use super::formula_cells::{FormulaCells, REST};
-use super::number::expression::parse_expression;
+use super::formula_cells::{FormulaCells, Weight};
 use super::number::parser::Number;
 use super::number::short::ShortNumber;
 use super::rounding::{Floats, Rounding};
@@ -113,23 +112,13 @@ impl Draft {
         parse: impl FnOnce(&str) -> Parsed<Number>,
         names: impl FnOnce() -> (N, N),
     ) -> Parsed<()> {
-        let text = match self.formulas.find(cell).ok_or_else(|| parse(cell)) {
-            Ok(known) => known,
-            Err(Err(_)) if cell == REST => self.formulas.learn(cell, None),
-            Err(Err(fault)) => match parse_expression(cell).unwrap_or(Err(fault)) {
-                Ok(formula) if formula.constant().is_none() => {
-                    self.formulas.learn(cell, Some(formula))
-                }
-                other => {
-                    return self.push(
-                        at,
-                        ends,
-                        other.map(|sum| Number::exact(sum.number())),
-                        names,
-                    );
-                }
+        let text = match self.formulas.find(cell) {
+            Some(known) => known,
+            None => match Weight::of(cell, parse(cell)) {
+                Weight::Number(number) => return self.push(at, ends, number, names),
+                Weight::Formula(formula) => self.formulas.learn(cell, Some(formula)),
+                Weight::Rest => self.formulas.learn(cell, None),
             },
-            Err(number) => return self.push(at, ends, number, names),
         };
         self.formulas.push(at, self.builder.edges.len(), text);
         self.push_words(at, ends.0, ends.1, 1, 1);

@@ -5,6 +5,8 @@ use indexmap::IndexMap;
 use super::context::Context;
 use super::fault::Parsed;
 use super::formula_rules::{Cell, Expression, Row, Rules};
+use super::number::expression::parse_expression;
+use super::number::parser::Number;
 use super::parameters::Parameters;
 use super::sums::Diagonal;
 use crate::chain::edges::Edges;
@@ -18,6 +20,29 @@ const COMPLEMENT: &str = "C";
 
 pub(crate) fn may_be_rest(cell: &str) -> bool {
     cell == REST || cell == COMPLEMENT
+}
+
+/// What a weight's cell holds.
+pub(super) enum Weight {
+    /// Or else the fault of a cell that is none of these.
+    Number(Parsed<Number>),
+    Formula(Formula),
+    Rest,
+}
+
+impl Weight {
+    /// `number` is what the parser of numbers made of the cell.
+    #[inline]
+    pub(super) fn of(cell: &str, number: Parsed<Number>) -> Self {
+        let Err(fault) = number else { return Self::Number(number) };
+        if cell == REST {
+            return Self::Rest;
+        }
+        match parse_expression(cell).unwrap_or(Err(fault)) {
+            Ok(formula) if formula.constant().is_none() => Self::Formula(formula),
+            constant => Self::Number(constant.map(|constant| Number::exact(constant.number()))),
+        }
+    }
 }
 
 #[derive(Default)]
