@@ -1,12 +1,13 @@
 //! Records in serde's terms, and the layout of our JSON.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::ser::Formatter;
 
 use super::printing::{estimated_bytes, in_full, print_record, with_batches};
-use super::record::{Cell, Preamble, Record, Shape};
+use super::record::{Cell, Field, Preamble, Record, Shape};
 use crate::format::streamed;
 use crate::number::numeric::NumberRef;
 use crate::number::printing::Printer;
@@ -69,20 +70,20 @@ impl Object<'_> {
                 (Some(_), Some(_)) => {
                     let later =
                         std::iter::from_fn(|| fields.next_if(|(next, ..)| next.key == field.key));
-                    let groups = [(field, names, cells)].into_iter().chain(later).map(
-                        |(field, names, cells)| {
-                            (
-                                field.group.map_or("", |group| group.name),
-                                streamed::map(names.iter().zip(cells)),
-                            )
-                        },
-                    );
+                    let groups = [(field, names, cells)].into_iter().chain(later).map(group);
                     map.serialize_entry(field.key, &streamed::map(groups))?
                 }
             }
         }
         Ok(())
     }
+}
+
+/// A field's cells by name, under the name of its group.
+fn group<'r>(
+    (field, names, cells): (&Field<'r>, &[Cow<str>], &[Member]),
+) -> (&'r str, impl Serialize) {
+    (field.group.map_or("", |group| group.name), streamed::map(names.iter().zip(cells)))
 }
 
 impl Serialize for Object<'_> {

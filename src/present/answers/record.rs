@@ -10,7 +10,7 @@ use crate::message::quoting::printable;
 use crate::number::numeric::NumberRef;
 
 #[derive(Clone, Copy)]
-pub(crate) enum Cell<'a> {
+pub(super) enum Cell<'a> {
     Number(NumberRef<'a>),
     /// A number of steps, which is never rounded.
     Count(u64),
@@ -21,7 +21,7 @@ pub(crate) enum Cell<'a> {
 }
 
 impl<'a> Cell<'a> {
-    pub(crate) fn of(number: &'a impl Numeric) -> Self {
+    pub(super) fn of(number: &'a impl Numeric) -> Self {
         Self::Number(number.view())
     }
 
@@ -45,7 +45,7 @@ impl<'a> Cell<'a> {
 }
 
 /// The answer for one start or one class. Its cells are `C`: a [`Cell`], or one that has been printed.
-pub(crate) struct Record<'a, C = Cell<'a>> {
+pub(super) struct Record<'a, C = Cell<'a>> {
     /// `None` for a random start.
     pub(super) subject: Option<Cow<'a, str>>,
     pub(super) fields: SmallVec<[Field<'a>; 2]>,
@@ -94,11 +94,11 @@ impl Field<'_> {
 }
 
 impl<'a> Record<'a> {
-    pub(crate) fn new(subject: impl Into<Cow<'a, str>>) -> Self {
+    pub(super) fn new(subject: impl Into<Cow<'a, str>>) -> Self {
         Some(subject.into()).into()
     }
 
-    pub(crate) fn one(&mut self, key: &'static str, label: &'static str, cell: Cell<'a>) {
+    pub(super) fn one(&mut self, key: &'static str, label: &'static str, cell: Cell<'a>) {
         self.fields.push(Field { key, label, entries: None, group: None });
         self.names.push("".into());
         self.cells.push(cell);
@@ -188,7 +188,7 @@ impl<'a, C> Record<'a, C> {
 
 /// How records sit in a document.
 #[derive(Clone, Copy)]
-pub(crate) enum Shape {
+pub(super) enum Shape {
     /// In a list under the key `list`, each with its subject under the key `subject`. A last one
     /// with no subject follows the list, as `overall`.
     List { list: &'static str, subject: &'static str },
@@ -209,4 +209,4 @@ impl Shape {
 }
 
 /// The members of a JSON document that come before its records.
-pub(crate) type Preamble<'a> = Vec<(&'static str, Box<dyn erased_serde::Serialize + 'a>)>;
+pub(super) type Preamble<'a> = Vec<(&'static str, Box<dyn erased_serde::Serialize + 'a>)>;
