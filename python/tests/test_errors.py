@@ -30,7 +30,7 @@ REFUSALS = [
     (lambda: Chain([[Decimal("1e999999999"), 1], [0, 0]]), "exponent"),
     (lambda: Chain([[0.5, 0.3], [0, 0]]), "sum to 0.8.*normalize=True"),
     (lambda: Chain([[0.5, 0.25], [0.5, 0.75]]), "transpose=True"),
-    (lambda: Chain([[1]], ["a", "b"]), "2 names for 1 states"),
+    (lambda: Chain([[1]], ["a", "b"]), "length 2, but the number of states is 1"),
     (lambda: Chain([[1, 0], [0, 1]], [1, 1.0]), "two states"),
     (lambda: Chain([[1]], [[]]), "not hashable"),
     (lambda: Chain([[1]], drop=["a"]), "leave out drop="),

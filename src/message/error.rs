@@ -246,7 +246,9 @@ impl Error {
             }
             Self::DuplicateName { name } => format!("two states are named {}", Quoted(name)),
             Self::NameCount { names, states } => {
-                format!("there are {names} names for {states} states")
+                format!(
+                    "the list of names has length {names}, but the number of states is {states}"
+                )
             }
             Self::UnknownState { name, .. } => format!("there is no state {}", Quoted(name)),
             Self::UnexploredState { state } => {
@@ -341,6 +343,9 @@ fn suggestion(asked: &str, nearest: Option<&str>) -> String {
     match nearest {
         _ if has_signs(asked) && !nearest.is_some_and(has_signs) => {
             "formulas are not read, so name the states, or give them a label".into()
+        }
+        _ if asked.contains(',') && !nearest.is_some_and(|name| name.contains(',')) => {
+            "give each state by itself, since a comma does not make a list".into()
         }
         Some(name) => format!("did you mean {}?", Quoted(name)),
         None => "check the name against the chain's states".into(),
