@@ -51,7 +51,10 @@ pub(super) trait PlainWalk {
 
     fn get(&self, place: usize) -> [f64; 2];
 
-    /// The relative error after so many more single steps.
+    /// An entry's relative error.
+    fn error_of(&self, place: usize) -> f64;
+
+    /// A bound on every entry's relative error after so many more single steps.
     fn error_after(&self, more: u64) -> f64;
 
     /// How far below its true value any entry may be, besides its relative error.
@@ -59,7 +62,7 @@ pub(super) trait PlainWalk {
 
     fn work(&self) -> f64;
 
-    /// The work of one step as things stand.
+    /// The work of one step as things stand. A new start is taken to spread as the last one did.
     fn step_work(&self) -> f64;
 
     /// About how many moves a step takes as things stand.
@@ -89,6 +92,8 @@ struct Position<T> {
     /// The moving places outside this range are zero. Its ends are multiples of [`LANES`].
     window: Range<usize>,
     sinks: Vec<T>,
+    /// What a sink took early has few roundings, so its error is less than that of the moving entries.
+    sink_errors: Vec<f64>,
     /// The steps since the last flush.
     unflushed: u64,
     error: f64,
@@ -125,6 +130,7 @@ pub(super) struct FloatWalk<'a, T> {
     /// The sum of the vectors of the advance in hand.
     visits: Vec<T>,
     work: f64,
+    last_step_work: f64,
 }
 
 impl<'a, T: WalkingFloat> FloatWalk<'a, T> {
@@ -176,6 +182,7 @@ impl<'a, T: WalkingFloat> FloatWalk<'a, T> {
             next: zeros.clone(),
             visits: zeros,
             work: 0.0,
+            last_step_work: 0.0,
         };
         fits.then_some(walk)
     }
@@ -208,7 +215,8 @@ impl<'a, T: WalkingFloat> FloatWalk<'a, T> {
     fn set(&mut self, mut entries: Vec<T>, error: f64, shortfall: f64) {
         let sinks = entries.split_off(self.moving_places());
         entries.resize(entries.len().next_multiple_of(LANES), T::default());
-        let position = Position { window: 0..entries.len(), sinks, unflushed: 0, error, shortfall };
+        let (window, sink_errors) = (0..entries.len(), vec![error; sinks.len()]);
+        let position = Position { window, sinks, sink_errors, unflushed: 0, error, shortfall };
         self.restore((position, entries));
         self.flush();
     }
@@ -241,12 +249,20 @@ impl<'a, T: WalkingFloat> FloatWalk<'a, T> {
 
     /// Gives the sinks what the visits of an advance have sent them.
     fn fill_sinks(&mut self) {
-        let Position { window, sinks, .. } = &mut self.now;
-        for (sink, inflows) in sinks.iter_mut().zip(self.inflows.iter()) {
+        let Position { window, sinks, sink_errors, error, .. } = &mut self.now;
+        for ((sink, own_error), inflows) in
+            sinks.iter_mut().zip(sink_errors).zip(self.inflows.iter())
+        {
             let within = |end: usize| inflows.partition_point(|&(place, _)| (place as usize) < end);
             let inflows = &inflows[within(window.start)..within(window.end)];
-            *sink = sink.plus(weighted_sum(inflows, &self.visits[LANES..]));
+            let gain = weighted_sum(inflows, &self.visits[LANES..]);
+            if gain.parts()[0] > 0.0 {
+                *sink = sink.plus(gain);
+                let share = gain.parts()[0] / sink.parts()[0];
+                *own_error += (*error - *own_error) * share + T::ROUNDING;
+            }
         }
+        *error += T::ROUNDING;
         self.visits[LANES..][window.clone()].fill(T::default());
         self.work += 10.0 * sinks.len() as f64;
     }
@@ -295,12 +311,12 @@ impl<T: WalkingFloat> PlainWalk for FloatWalk<'_, T> {
             let window = self.spread(self.now.window.clone());
             self.matrix.multiply(&self.vector, &mut self.next, &mut self.visits, window.clone());
             std::mem::swap(&mut self.vector, &mut self.next);
-            self.work += self.matrix.work(window.clone());
+            self.last_step_work = self.matrix.work(window.clone());
+            self.work += self.last_step_work;
             self.now.window = window;
         }
+        self.now.error = self.error_after(steps);
         self.fill_sinks();
-        // The one more is that of adding to the sinks.
-        self.now.error = self.error_after(steps) + T::ROUNDING;
         self.now.unflushed += steps;
         if self.now.unflushed == self.batch {
             self.flush();
@@ -343,6 +359,11 @@ impl<T: WalkingFloat> PlainWalk for FloatWalk<'_, T> {
         }
     }
 
+    fn error_of(&self, place: usize) -> f64 {
+        let sink = place.checked_sub(self.moving_places());
+        sink.map_or(self.now.error, |sink| self.now.sink_errors[sink])
+    }
+
     fn error_after(&self, more: u64) -> f64 {
         let steps = if self.now.window.is_empty() { 0.0 } else { more as f64 };
         self.now.error + T::ROUNDING * self.roundings_each_step * steps
@@ -357,7 +378,10 @@ impl<T: WalkingFloat> PlainWalk for FloatWalk<'_, T> {
     }
 
     fn step_work(&self) -> f64 {
-        if self.now.window.is_empty() { 0.0 } else { self.matrix.work(self.now.window.clone()) }
+        match self.now.window.clone() {
+            window if window.is_empty() => 0.0,
+            window => self.matrix.work(window).max(self.last_step_work),
+        }
     }
 
     fn moves_in_use(&self) -> f64 {

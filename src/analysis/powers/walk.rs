@@ -241,13 +241,14 @@ impl<'a, A: Arithmetic> Walk<'a, A> {
                 // A tally misses what was lost at each step since.
                 let misses =
                     if self.transitions.has_tallies() { 1.1 * self.steps as f64 } else { 0.0 };
-                let (share, shortfall) =
-                    (floats.error_after(0), floats.shortfall() * (1.0 + misses));
-                let margin = 1.0 + 2.0 * share + 8.0 * f64::EPSILON;
+                let shortfall = floats.shortfall() * (1.0 + misses);
+                let margin = 1.0 + 2.0 * floats.error_after(0) + 8.0 * f64::EPSILON;
                 let enclosed = |(number, &place): (usize, &u32)| {
                     let entry = floats.get(place as usize);
-                    ((entry[0] + shortfall) * margin > bound(number))
-                        .then(|| (number, self.arithmetic.enclose(entry, share, shortfall)))
+                    ((entry[0] + shortfall) * margin > bound(number)).then(|| {
+                        let share = floats.error_of(place as usize);
+                        (number, self.arithmetic.enclose(entry, share, shortfall))
+                    })
                 };
                 self.transitions.read.iter().enumerate().filter_map(enclosed).collect()
             }
