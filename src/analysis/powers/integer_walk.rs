@@ -36,7 +36,7 @@ const SPARE_BITS: usize = 192;
 const SPARE_FACTOR_BITS: usize = 48;
 
 /// Fractions in lowest terms are cheaper if they are this many times shorter.
-const MOST_WASTE: usize = 6;
+const MOST_WASTE: usize = 4;
 
 /// The first steps say little about the waste, so it is first judged after this much work.
 const TRIAL_WORK: f64 = 1e7;

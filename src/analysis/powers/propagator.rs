@@ -41,7 +41,7 @@ impl<'a, A: Arithmetic> Propagator<'a, A> {
 
     /// Says how many starts will be read, which share the work of squaring.
     pub(crate) fn for_starts(mut self, count: usize) -> Self {
-        self.walk.planned_starts = count;
+        self.walk.planned_starts = count.max(1);
         self
     }
 
@@ -61,11 +61,14 @@ impl<'a, A: Arithmetic> Propagator<'a, A> {
             });
         };
         let means: Vec<_> = horizons.iter().map(|time| time * rate).collect();
-        let (ticking, leaping) = (self.ticking_work(&means), self.leaping_work(&means));
-        let readings = match ticking.min(leaping) {
-            work if work > MAX_WORK => Err(too_long()),
-            _ if leaping < ticking => self.leap(start, &means),
-            _ => mixtures(&mut self.walk, start, &means, self.arithmetic.bits()),
+        let (ticking, starts) = (self.ticking_work(&means), self.walk.planned_starts);
+        let may_leap = self.leaping_work(&means, 1) <= MAX_WORK;
+        let readings = if may_leap && self.leaping_work(&means, starts) < ticking {
+            self.leap(start, &means)
+        } else if ticking <= MAX_WORK {
+            mixtures(&mut self.walk, start, &means, self.arithmetic.bits())
+        } else {
+            Err(too_long())
         };
         let in_terms_of_time = |error| match error {
             Error::TooLarge { .. } => too_long(),
@@ -77,7 +80,7 @@ impl<'a, A: Arithmetic> Propagator<'a, A> {
 
     /// Whether a time takes about so many ticks that squaring, the only way to get there, is too dear.
     pub(crate) fn must_tick(&self, ticks: u64) -> bool {
-        self.leaping_work(&[ticks.into()]) > MAX_WORK
+        self.leaping_work(&[ticks.into()], 1) > MAX_WORK
     }
 
     fn product_work(&self) -> f64 {
@@ -91,11 +94,12 @@ impl<'a, A: Arithmetic> Propagator<'a, A> {
             sizes.clone().map(|mean| window_length(mean, self.arithmetic.bits())).sum();
         let reading = (self.transitions.read.len() + 4) as f64 * self.product_work();
         let (ticks, step_work) = (sizes.fold(0.0, f64::max), self.walk.most_step_work());
-        let squaring = self.walk.squaring_work(ticks as u64) + terms * step_work;
-        (ticks * step_work).min(squaring) + terms * reading
+        let by_powers = self.walk.dense_work(ticks as u64).unwrap_or(f64::INFINITY);
+        (ticks * step_work).min(by_powers + terms * step_work) + terms * reading
     }
 
-    fn leaping_work(&self, means: &[RBig]) -> f64 {
+    /// For each of so many starts, which share the powers.
+    fn leaping_work(&self, means: &[RBig], starts: usize) -> f64 {
         let places = self.transitions.len() as f64;
         let squarings = means.iter().map(|mean| size_of(mean).log2()).fold(1.0, f64::max);
         let series = window_length(1.0, self.arithmetic.bits() + SPARE_BITS)
@@ -105,7 +109,7 @@ impl<'a, A: Arithmetic> Propagator<'a, A> {
             None => places * series + squarings * places.powi(3),
         };
         let each = series + squarings * places * places / 2.0;
-        (setting_up + means.len() as f64 * each) * self.product_work()
+        (setting_up / starts as f64 + means.len() as f64 * each) * self.product_work()
     }
 
     /// A series takes the vector through the fraction of a tick, and powers through the whole ticks.

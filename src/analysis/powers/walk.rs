@@ -136,7 +136,7 @@ impl<'a, A: Arithmetic> Walk<'a, A> {
             steps: 0,
             last: 0,
             restarts: 0,
-            planned_starts: 0,
+            planned_starts: 1,
             floor: 0.0,
             forecast: Forecast::default(),
             landmark: Default::default(),
@@ -219,9 +219,14 @@ impl<'a, A: Arithmetic> Walk<'a, A> {
 
     /// About the work of taking so many steps by squaring, if the entries do not grow.
     pub(crate) fn squaring_work(&self, steps: u64) -> f64 {
-        let leaps = self.dense.cheapest(steps, allowed_error(self.arithmetic) / 2.0, 1.0);
-        let leaps = leaps.filter(|_| matches!(self.engine, Engine::Floats(..)));
-        leaps.map_or_else(|| self.own_squaring_work(steps), |leaps| leaps.work)
+        self.dense_work(steps).unwrap_or_else(|| self.own_squaring_work(steps))
+    }
+
+    /// The same for each start by dense powers, if those can serve.
+    pub(super) fn dense_work(&self, steps: u64) -> Option<f64> {
+        let Engine::Floats(..) = self.engine else { return None };
+        let allowed = allowed_error(self.arithmetic) / 2.0;
+        Some(self.dense.cheapest(steps, allowed, self.planned_starts as f64)?.work)
     }
 
     /// The same in the arithmetic's own numbers.

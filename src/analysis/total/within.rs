@@ -100,13 +100,12 @@ impl Calculation for Within<'_> {
 
     fn figures<A: Arithmetic>(&self, arithmetic: &A) -> Result<Figures<Self::Key, A::Value>> {
         let Self { origins, horizons, transitions, tallies, .. } = self;
-        let (mut propagator, mut parts) =
-            (Propagator::new(transitions, arithmetic)?, Figures::default());
         let moving_starts: Vec<_> = (0..origins.states.len())
             .filter(|&n| self.places[origins.states[n]].is_some())
             .collect();
         let walks = if transitions.is_backward { tallies.len() } else { origins.subject_count() };
-        let mut done = 0;
+        let mut propagator = Propagator::new(transitions, arithmetic)?.for_starts(walks);
+        let (mut parts, mut done) = (Figures::default(), 0);
         for walk in 0..walks {
             let start = match transitions.is_backward {
                 true => vec![(self.first_tally + walk as u32, RBig::ONE)],
