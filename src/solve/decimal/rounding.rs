@@ -90,7 +90,10 @@ impl<F: Float> Rounder<F> {
             } else if whole < self.least || (whole == self.least && offset < -0.01) {
                 // Below the least significand the digits are ten times finer.
                 exponent -= 1;
-            } else if radius.scaled_down(0) > 0.02 || margin.over(radius) <= 1.01 {
+            } else if margin.over(radius) <= 1.01 {
+                return None;
+            } else if whole == self.least && offset - radius.scaled_down(0) < -0.04 {
+                // Among those finer digits, the nearest tie is 0.05 below.
                 return None;
             } else if whole == self.past_greatest {
                 return Some(Decimal::new(ball.is_negative, self.least.clone(), exponent + 1));
@@ -128,4 +131,24 @@ fn nearest(float: &impl Float) -> Option<Nearest> {
         ExtendedFloat::ratio(&from_tie, &UBig::ONE).times(ExtendedFloat::new(1.0, exponent));
     let offset = if rounds_up { margin.scaled_down(0) - 0.5 } else { 0.5 - margin.scaled_down(0) };
     (!from_tie.is_zero()).then(|| Nearest { whole: whole + u8::from(rounds_up), offset, margin })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::number::float128::Float128;
+
+    /// Three digits of a whole number that is known to within so many units of the last of them.
+    fn rounded(value: u8, radius: f64) -> Option<String> {
+        let share = radius / 100.0 / f64::from(value);
+        let positive = Float128::from_natural(&value.into(), 0);
+        let enclosure = Enclosure::of_positive(positive, share * 2_f64.powi(120));
+        Rounder::new(3).round(&enclosure).unwrap().map(|digits| digits.to_string())
+    }
+
+    #[test]
+    fn a_tie_is_nearer_below_a_power_of_ten() {
+        assert_eq!([rounded(5, 0.45), rounded(5, 0.5)], [Some("5.00".into()), None]);
+        assert_eq!([rounded(1, 0.03), rounded(1, 0.05)], [Some("1.00".into()), None]);
+    }
 }
