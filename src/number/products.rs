@@ -27,21 +27,7 @@ impl Products {
         if self.words.len() < length {
             self.words.resize(length, 0);
         }
-        for (place, &short) in short.iter().enumerate() {
-            let (low, high) = self.words[place..].split_at_mut(long.len());
-            let mut carry = 0;
-            for (word, &long) in low.iter_mut().zip(long) {
-                (*word, carry) = long.carrying_mul_add(short, *word, carry);
-            }
-            for word in high {
-                let overflows;
-                (*word, overflows) = word.overflowing_add(carry);
-                if !overflows {
-                    break;
-                }
-                carry = 1;
-            }
-        }
+        add_product(&mut self.words, long, short);
     }
 
     /// The total. The sum is then empty again.
@@ -50,6 +36,25 @@ impl Products {
         let positive = IBig::from(UBig::from_words(&self.words));
         self.words.clear();
         if self.others.is_zero() { positive } else { std::mem::take(&mut self.others) + positive }
+    }
+}
+
+/// Adds `long`·`short` to a sum that has room for the result.
+#[inline(always)]
+pub(crate) fn add_product(sum: &mut [Word], long: &[Word], short: &[Word]) {
+    for (shift, &short) in short.iter().enumerate() {
+        let ((low, high), mut carry) = (sum[shift..].split_at_mut(long.len()), 0);
+        for (word, &long) in low.iter_mut().zip(long) {
+            (*word, carry) = long.carrying_mul_add(short, *word, carry);
+        }
+        for word in high {
+            let overflows;
+            (*word, overflows) = word.overflowing_add(carry);
+            if !overflows {
+                break;
+            }
+            carry = 1;
+        }
     }
 }
 

@@ -18,6 +18,7 @@ use super::transitions::Transitions;
 use crate::graph::groups::Groups;
 use crate::number::convert::lcm;
 use crate::number::extended::ExtendedFloat;
+use crate::number::products::add_product;
 use crate::solve::arithmetic::{Arithmetic, Value};
 use crate::solve::block::Sparse;
 use crate::solve::limits;
@@ -83,25 +84,6 @@ impl Entries {
     }
 }
 
-/// Adds `long`·`short` to a sum that has room for the result.
-#[inline(always)]
-fn add_product(sum: &mut [Word], long: &[Word], short: &[Word]) {
-    for (shift, &short) in short.iter().enumerate() {
-        let ((low, high), mut carry) = (sum[shift..].split_at_mut(long.len()), 0);
-        for (word, &long) in low.iter_mut().zip(long) {
-            (*word, carry) = long.carrying_mul_add(short, *word, carry);
-        }
-        for word in high {
-            let overflows;
-            (*word, overflows) = word.overflowing_add(carry);
-            if !overflows {
-                break;
-            }
-            carry = 1;
-        }
-    }
-}
-
 pub(super) struct IntegerWalk<'a, A: Arithmetic> {
     transitions: &'a Transitions,
     arithmetic: &'a A,
@@ -110,6 +92,8 @@ pub(super) struct IntegerWalk<'a, A: Arithmetic> {
     /// L, and for each row, L over its total.
     common: UBig,
     factors: Vec<UBig>,
+    /// The most bits in a total.
+    total_bits: usize,
     /// The most words in a weight, and in a factor.
     weight_words: usize,
     factor_words: usize,
@@ -152,6 +136,7 @@ impl<'a, A: Arithmetic> IntegerWalk<'a, A> {
         Some(Self {
             transitions,
             arithmetic,
+            total_bits: totals.iter().map(BitTest::bit_len).max()?,
             weight_words: weights.items().iter().map(|(_, weight)| words(weight)).max()?,
             factor_words: factors.iter().map(words).max()?,
             shrinkage: arithmetic.ratio(1.into(), &common),
@@ -188,7 +173,11 @@ impl<'a, A: Arithmetic> IntegerWalk<'a, A> {
         let growth = steps as f64 * self.common.bit_len() as f64;
         let words = (growth / WORD_BITS as f64).min(self.kept_words() as f64);
         let mean_words = if A::IS_EXACT { words / 2.0 } else { words };
+        // A short walk meets few totals, so its fractions need only a part of a long L.
+        let met = (moves as f64 / places as f64).max(2.0).powf(steps as f64 - 1.0);
+        let fair_bits = (2 * WORD_BITS) as f64 + (MOST_WASTE * self.total_bits) as f64 * met;
         (1..=(places as u64).pow(2)).contains(&steps)
+            && (!A::IS_EXACT || self.common.bit_len() as f64 <= fair_bits)
             && steps as f64 * self.step_work(moves, places, mean_words) <= MAX_WORK
             && limits::check_answer(0.0, 2.0 * (places * WORD_BITS) as f64 * words).is_ok()
     }
@@ -307,9 +296,10 @@ impl<'a, A: Arithmetic> IntegerWalk<'a, A> {
     }
 
     /// Whether the fractions would be far shorter in lowest terms. That is judged on a few of them, each
-    /// time that the work has doubled and the walk is further than at the last time.
-    pub(super) fn is_wasteful(&mut self) -> bool {
-        if !A::IS_EXACT || self.work < 2.0 * self.judged.0 || self.steps <= self.judged.1 {
+    /// time that the work has doubled and the walk is at its end, or further than at the last time.
+    pub(super) fn is_wasteful(&mut self, has_ended: bool) -> bool {
+        let is_further = has_ended || self.steps > self.judged.1;
+        if !A::IS_EXACT || self.work < 2.0 * self.judged.0 || !is_further {
             return false;
         }
         self.judged = (self.work, self.steps);

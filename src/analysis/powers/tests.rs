@@ -147,3 +147,14 @@ fn integers_give_way_to_short_fractions_and_to_tiny_decimals() {
     let uphill = Line { states: 200, speed: |_| 1, steps: 210 };
     assert_eq!(uphill.used_by(&Decimals::<BigFloat>::aiming_at(100)), Used::Own);
 }
+
+#[test]
+fn a_short_walk_does_without_a_long_common_multiple() {
+    let transitions = Line { states: 300, ..VARIED }.transitions(false);
+    let fractions = Fractions(Effort::unlimited());
+    for (last, is_in_integers) in [(2, false), (20, true)] {
+        let mut walk = Walk::new(&transitions, &fractions).unwrap();
+        walk.restart(&vec![(0, RBig::ONE)], last).unwrap();
+        assert_eq!(matches!(walk.engine, Engine::Integers(_)), is_in_integers);
+    }
+}

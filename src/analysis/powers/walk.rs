@@ -285,10 +285,12 @@ impl<'a, A: Arithmetic> Walk<'a, A> {
                 self.landmark.0.sort_unstable_by_key(|&(place, _)| place);
             }
         }
-        match &self.engine {
-            Engine::Integers(integers) if !integers.is_precise() => self.change_engine(&[]),
-            _ => Ok(()),
+        if let Engine::Integers(integers) = &mut self.engine
+            && (!integers.is_precise() || integers.is_wasteful(end == last))
+        {
+            self.change_engine(&[])?;
         }
+        Ok(())
     }
 
     /// [`Self::go_to`] for a step that later walks from the same start are likely to pass.
@@ -309,7 +311,7 @@ impl<'a, A: Arithmetic> Walk<'a, A> {
             self.change_engine(kinds)?;
         }
         if let Engine::Integers(integers) = &mut self.engine
-            && integers.is_wasteful()
+            && integers.is_wasteful(false)
         {
             self.change_engine(&[])?;
         }
