@@ -20,7 +20,7 @@ use crate::{Action, Error, Remedy, Result, parallel};
 const MAX_DIGITS: usize = 1_000_000;
 
 /// The work of fractions that count as cheap, which is about a tenth of a second.
-const CHEAP_WORK: u64 = 300_000_000;
+pub(super) const CHEAP_WORK: u64 = 300_000_000;
 
 /// The first try aims at this many bits beyond the digits, and one more for each doubling of the
 /// number of figures. Then under one answer in a hundred has a figure too near a tie.

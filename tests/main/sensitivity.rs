@@ -107,3 +107,20 @@ fn every_state_of_a_long_ruin_is_needed() {
         answer.states().unwrap().iter().map(|(_, effect)| effect.to_string()).collect();
     assert_eq!(effects, vec!["1.0000"; 298]);
 }
+
+#[test]
+fn a_move_that_changes_nothing_has_the_decimal_zero() {
+    // Overshooting wastes the turn, so each of the last six squares takes six more turns on average.
+    let roll = |&square: &u32| {
+        let landing = move |die| if square + die > 60 { square } else { square + die };
+        (1..=6).filter(move |_| square < 60).map(move |die| (landing(die), 1))
+    };
+    let board = Chain::explore(0, roll).unwrap();
+    let exact = board.sensitivity().steps().from(0).unwrap();
+    let decimal = board.sensitivity().steps().digits(6).from(0).unwrap();
+    assert_eq!(decimal.of_move(53, 54).unwrap().unwrap().to_string(), "0");
+    for (from, to, derivative) in exact.moves() {
+        let digits = decimal.of_move(from, to).unwrap().unwrap();
+        assert_eq!(digits.to_string(), absorb::format::decimal(derivative, 6));
+    }
+}

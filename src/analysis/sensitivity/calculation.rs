@@ -10,20 +10,23 @@ use num_traits::Zero;
 
 use super::changes::Change;
 use super::removal::diagonal;
-use crate::Result;
 use crate::analysis::figures::{Calculation, Figures, Size};
 use crate::analysis::linear::gains::Gains;
 use crate::analysis::linear::measure::Measure;
 use crate::analysis::linear::reachability::Reachability;
 use crate::analysis::linear::region::Region;
+use crate::analysis::precision::CHEAP_WORK;
 use crate::analysis::starts::Origins;
 use crate::chain::model::Model;
 use crate::graph::dominators::post_dominators;
 use crate::number::formula::Formula;
 use crate::solve::arithmetic::{Accumulator, Arithmetic, Value};
 use crate::solve::block::Sparse;
+use crate::solve::effort::Effort;
+use crate::solve::exact::Fractions;
 use crate::solve::limits;
 use crate::solve::substitution::{Entry, Query, Solver};
+use crate::{Error, Result};
 
 #[derive(Clone, Copy)]
 pub(super) enum Figure {
@@ -141,23 +144,66 @@ impl<'a> Differentiating<'a> {
         !self.model.has_rates() && prospects.all(|other| Some(&other) == first.as_ref())
     }
 
+    fn advantage<A: Arithmetic>(
+        &self,
+        [from, to]: [usize; 2],
+        answers: &[A::Value],
+        arithmetic: &A,
+    ) -> A::Value {
+        let mut advantage = arithmetic.amount(&self.earned(from, to));
+        if self.twins[to] != self.twins[from] {
+            advantage.add(answers[to].clone());
+            advantage.subtract(&answers[from]);
+        }
+        advantage
+    }
+
     /// For each entry of the rows that are solved.
-    fn advantages<A: Arithmetic>(&self, answers: &[A::Value], arithmetic: &A) -> Vec<A::Value> {
+    fn advantages<A: Arithmetic>(
+        &self,
+        answers: &[A::Value],
+        arithmetic: &A,
+    ) -> Result<Vec<A::Value>> {
         let rows = &self.model.rows;
-        let mut advantages = vec![A::Value::default(); rows.entry_count()];
+        let (mut advantages, mut near_zero) =
+            (vec![A::Value::default(); rows.entry_count()], Vec::new());
         for from in
             (0..rows.len()).filter(|&from| self.twins[from] < ONE && !self.is_indifferent(from))
         {
             for (entry, &to) in rows.span(from).zip(rows.columns(from)) {
-                let (to, advantage) = (to as usize, &mut advantages[entry]);
-                *advantage = arithmetic.amount(&self.earned(from, to));
-                if self.twins[to] != self.twins[from] {
-                    advantage.add(answers[to].clone());
-                    advantage.subtract(&answers[from]);
+                let ends = [from, to as usize];
+                advantages[entry] = self.advantage(ends, answers, arithmetic);
+                if !A::IS_EXACT && advantages[entry].sign().is_none() {
+                    near_zero.push((entry, ends));
                 }
             }
         }
-        advantages
+        for entry in self.exact_zeros(&near_zero)? {
+            advantages[entry] = A::Value::default();
+        }
+        Ok(advantages)
+    }
+
+    /// The entries among some moves whose advantage is exactly 0, if fractions show that cheaply.
+    ///
+    /// No decimal can show a zero, and one of them would send the whole answer to fractions. Such moves are
+    /// common near the end of a game, from where the fractions are short.
+    fn exact_zeros(&self, moves: &[(usize, [usize; 2])]) -> Result<Vec<usize>> {
+        if moves.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (rows, components) = (&self.model.rows, &self.reachability.components);
+        let starts: Vec<_> = moves.iter().map(|&(_, [from, _])| from).collect();
+        let arithmetic = Fractions(Effort::within(CHEAP_WORK));
+        let answers = match self
+            .answers(&Region::new(rows, components, &self.is_open, &starts), &arithmetic)
+        {
+            Err(Error::TooLarge { .. }) => return Ok(Vec::new()),
+            answers => answers?,
+        };
+        let zeros =
+            moves.iter().filter(|(_, ends)| self.advantage(*ends, &answers, &arithmetic).is_zero());
+        Ok(zeros.map(|&(entry, _)| entry).collect())
     }
 
     /// By a rate, or by a probability while the row's others give way in proportion.
@@ -268,9 +314,9 @@ impl Calculation for Differentiating<'_> {
         let values: Vec<_> = (0..subjects).map(value).collect();
         let advantages = || self.advantages(&answers, arithmetic);
         let mut figures = match &self.wanted {
-            Wanted::Moves => self.by_moves(&visits, &advantages(), arithmetic),
+            Wanted::Moves => self.by_moves(&visits, &advantages()?, arithmetic),
             Wanted::Parameters(changes) => {
-                self.by_parameters(changes, &visits, &advantages(), arithmetic)
+                self.by_parameters(changes, &visits, &advantages()?, arithmetic)
             }
             Wanted::States => self.by_states(&region, &visits, [&answers, &values], arithmetic)?,
         };
