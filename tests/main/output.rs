@@ -41,12 +41,12 @@ impl Folder {
         self.0.path().read_dir().unwrap().flatten().collect()
     }
 
-    /// Starts to write a table of 25 million cells, and waits until some of it is there.
+    /// Starts to write a matrix of 25 million entries, and waits until some of it is there.
     fn start_a_long_write(&self, first: &str) -> Child {
         let moves: String = (0..5000).map(|state| format!("{state},0\n")).collect();
         fs::write(self.0.path().join("in.txt"), format!("from,to\n{moves}")).unwrap();
-        let mut child =
-            self.start(&format!(r#"{first}; exec "$ABSORB" convert in.txt -o out.csv"#));
+        let mut child = self
+            .start(&format!(r#"{first}; exec "$ABSORB" convert in.txt --to literal -o out.txt"#));
         let is_begun = |file: &fs::DirEntry| {
             file.file_name() != "in.txt" && file.metadata().is_ok_and(|found| found.len() > 0)
         };
