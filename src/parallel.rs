@@ -1,5 +1,6 @@
 //! Threads, for jobs that repay starting them.
 
+use std::convert::Infallible;
 use std::sync::{Mutex, PoisonError};
 
 /// About 0.3 ms of work, in multiplications of words: twice what it takes to start two threads.
@@ -43,6 +44,16 @@ pub(crate) fn try_map<T: Send, U: Send, E: Send>(
     });
     drop(queue);
     results.into_iter().flatten().collect()
+}
+
+/// [`try_map`] for a job that cannot fail.
+pub(crate) fn map<T: Send, U: Send>(
+    items: Vec<T>,
+    work: usize,
+    job: impl Fn(T) -> U + Sync,
+) -> Vec<U> {
+    let Ok(results) = try_map(items, work, |item| Ok::<_, Infallible>(job(item)));
+    results
 }
 
 /// Runs two jobs, side by side if their `work` is worth it.

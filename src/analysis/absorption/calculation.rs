@@ -1,7 +1,5 @@
 //! The figures of absorption: the totals of the time, some rewards and each outcome, until an outcome.
 
-use std::convert::Infallible;
-
 use dashu_ratio::RBig;
 use num_rational::BigRational;
 use num_traits::{One, Zero};
@@ -115,12 +113,9 @@ impl Calculation for Absorbing<'_> {
         let complements = |firsts: &[(usize, _, &BigRational)]| {
             let complement =
                 |p: &BigRational| BigRational::new_raw(p.denom() - p.numer(), p.denom().clone());
-            Ok::<Vec<_>, Infallible>(
-                firsts.iter().map(|&(start, _, p)| (start, complement(p))).collect(),
-            )
+            Vec::from_iter(firsts.iter().map(|&(start, _, p)| (start, complement(p))))
         };
-        let Ok(batches) =
-            parallel::try_map(firsts.chunks(1024).collect(), 200 * firsts.len(), complements);
+        let batches = parallel::map(firsts.chunks(1024).collect(), 200 * firsts.len(), complements);
         for (start, second) in batches.into_iter().flatten() {
             seconds[start] = Some(second);
         }

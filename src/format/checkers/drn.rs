@@ -1,6 +1,5 @@
 //! Storm's direct encoding, DRN, read with a part of the file for each thread.
 
-use std::convert::Infallible;
 use std::ops::Range;
 
 use super::drn_body::{Parser, word};
@@ -34,9 +33,9 @@ pub(crate) fn read(text: &str, context: &mut Context) -> Parsed<Model> {
         let end = if lines.start > header.end { lines.end } else { text.len() };
         parser.draft.expect((end - lines.start) / BYTES_PER_MOVE);
         let (first_state, read) = (parser.states, parser.read_lines(lines.clone()));
-        Ok::<_, Infallible>(Part { lines, first_state, parser: read.map(|()| parser) })
+        Part { lines, first_state, parser: read.map(|()| parser) }
     };
-    let Ok(mut parts) = parallel::try_map(cut(text, &header), text.len(), read_part);
+    let mut parts = parallel::map(cut(text, &header), text.len(), read_part);
     let mut parser = parts.remove(0).parser?;
     for part in parts {
         match part.parser {

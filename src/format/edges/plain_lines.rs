@@ -4,13 +4,12 @@
 //! as one reader would have. A part counts only if all before it were plain to their end, since
 //! only then does it surely start outside quotes.
 
-use std::convert::Infallible;
 use std::ops::Range;
 
 use super::named_moves::NamedMoves;
 use super::plain_line::Shape;
 use crate::format::text::context::Options;
-use crate::parallel::{threads_for, try_map};
+use crate::parallel::{self, threads_for};
 
 /// The moves on some consecutive lines.
 pub(super) struct PlainLines {
@@ -41,9 +40,9 @@ impl PlainLines {
             let mut moves = NamedMoves::new(options);
             moves.expect(estimate_lines(room));
             let end = shape.add_lines(&text[..end], start, &mut moves);
-            Ok::<_, Infallible>(Self { moves, start, end })
+            Self { moves, start, end }
         };
-        let Ok(mut parts) = try_map(parts, text.len() - body, read_part);
+        let mut parts = parallel::map(parts, text.len() - body, read_part);
         let first = parts.remove(0);
         parts.into_iter().fold(first, Self::followed_by)
     }

@@ -1,7 +1,5 @@
 //! Changing the rows of rounded floats as their verdicts say, and telling the user.
 
-use std::convert::Infallible;
-
 use dashu_int::UBig;
 use dashu_int::ops::UnsignedAbs;
 use dashu_ratio::RBig;
@@ -15,7 +13,7 @@ use crate::chain::edges::Edges;
 use crate::chain::names::Names;
 use crate::message::quoting::Quoted;
 use crate::number::printing::brief;
-use crate::parallel::try_map;
+use crate::parallel;
 use crate::{Note, NoteKind, ReadOption, Remedy};
 
 /// About how many multiplications' time it takes to judge one move.
@@ -62,8 +60,7 @@ impl Rounding {
         let (mut rounding, mut by_row) = (Self::default(), Vec::new());
         let (by_state, work) = (edges.by_state(states), WORK_PER_MOVE * edges.len());
         let judge = Judge { edges, floats, by_state: &by_state };
-        let Ok(verdicts) =
-            try_map(by_state.shares(work), work, |share| Ok::<_, Infallible>(judge.rows(share)));
+        let verdicts = parallel::map(by_state.shares(work), work, |share| judge.rows(share));
         for Verdicts { tolerances, simple_rows, fractions, kept } in verdicts {
             by_row.extend(tolerances);
             rounding.kept = rounding.kept.or(kept);
