@@ -14,8 +14,9 @@ use super::names::{NameTable, Names};
 use super::reward::{Repeat, Reward};
 use super::state_id::StateId;
 use super::weight::{Weight, WeightKind};
+use crate::message::quoting::Quoted;
 use crate::number::formula::Formula;
-use crate::{Error, Result};
+use crate::{Error, Remedy, Result};
 
 /// Builds a chain one move at a time.
 ///
@@ -105,11 +106,9 @@ impl Builder {
     /// Lets the move that was added last earn an amount of the named reward.
     ///
     /// # Errors
-    /// If the amount is a fraction over zero.
+    /// If no move has been added, or the amount is a fraction over zero.
     pub fn reward(&mut self, name: &str, amount: impl Weight) -> Result<&mut Self> {
-        let reward = self.declare_reward(name);
-        self.earn(reward, reward_amount(name, amount)?);
-        Ok(self)
+        self.reward_formula(name, reward_amount(name, amount)?)
     }
 
     /// Adds a move whose weight may have parameters. See [`Parametric`](crate::Parametric).
@@ -145,10 +144,14 @@ impl Builder {
     /// [`Self::reward`] for an amount that may have parameters.
     ///
     /// # Errors
-    /// If the amount is undefined.
+    /// If no move has been added, or the amount is undefined.
     pub fn reward_formula(&mut self, name: &str, amount: Formula) -> Result<&mut Self> {
+        if self.edges.is_untouched() {
+            return Err(reward_without_a_move(name));
+        }
+        let amount = checked_amount(name, Some(amount))?;
         let reward = self.declare_reward(name);
-        self.earn(reward, checked_amount(name, Some(amount))?);
+        self.earn(reward, amount);
         Ok(self)
     }
 
@@ -244,10 +247,14 @@ impl Builder {
             let ((top, bottom), weight) = (self.edges.weight(edge), model.rows.weight(from, to));
             RBig::from_parts((top * model.scale(from)).into(), bottom * weight).into()
         };
-        let (mut single, mut repeated) = (Vec::new(), BTreeSet::new());
+        let (mut single, mut repeated) = (Vec::with_capacity(given.values.len()), BTreeSet::new());
+        let moves = self.edges.by_state(model.len());
+        let has_repeats =
+            |from: usize| moves.count(from..from + 1) > model.rows.columns(from).len();
+        let has_repeats: Vec<_> = (0..model.len()).map(has_repeats).collect();
         for (from, edge, amount) in &given.values {
             let ends = (*from, self.edges.target(*edge) as u32);
-            if share(*from as usize, *edge).is_one() {
+            if !has_repeats[*from as usize] || share(*from as usize, *edge).is_one() {
                 single.push((ends, amount.clone()));
             } else {
                 repeated.insert(ends);
@@ -256,7 +263,6 @@ impl Builder {
         let mut reward = Reward::named(&given.name);
         reward.add_on_moves(single);
         if !repeated.is_empty() {
-            let moves = self.edges.by_state(model.len());
             let edges = (0..model.len()).flat_map(|from| moves.of(from).map(move |e| (from, e)));
             let repeats = edges.filter_map(|(from, edge)| {
                 let (share, amount) = (|| share(from, edge), || given.amount(edge));
@@ -280,6 +286,13 @@ impl MoveRewards {
 
 pub(super) fn invalid_weight(from: impl ToString, to: impl ToString) -> Error {
     Error::InvalidWeight { from: from.to_string(), to: to.to_string() }
+}
+
+pub(super) fn reward_without_a_move(name: &str) -> Error {
+    Error::unsuitable(
+        format!("the reward {} was given before any move that could earn it", Quoted(name)),
+        Remedy::edit("add the move first, or give the state a reward with `with_state_reward_by`"),
+    )
 }
 
 pub(super) fn reward_amount(name: &str, amount: impl Weight) -> Result<Formula> {

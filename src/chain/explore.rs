@@ -6,15 +6,14 @@ use std::sync::Arc;
 
 use dashu_ratio::RBig;
 
-use super::builder::{Builder, invalid_weight, reward_amount};
+use super::builder::{Builder, invalid_weight, reward_amount, reward_without_a_move};
 use super::definition::{Chain, Values, describe};
 use super::model::MAX_STATES;
 use super::names::{NameTable, Names};
 use super::weight::{Weight, WeightKind};
-use crate::message::quoting::Quoted;
 use crate::monitor::{Phase, Reporter};
 use crate::number::formula::Formula;
-use crate::{Error, Remedy, Result};
+use crate::{Error, Result};
 
 const DEFAULT_LIMIT: usize = 20_000_000;
 
@@ -161,13 +160,6 @@ impl<S> Successors<S> {
     pub fn label(&mut self, name: &str) {
         self.labels.push((self.label_names.intern(name), self.state));
     }
-}
-
-fn reward_without_a_move(name: &str) -> Error {
-    Error::unsuitable(
-        format!("the reward {} was given before any move out of its state", Quoted(name)),
-        Remedy::edit("add the move first, or give the state a reward with `with_state_reward_by`"),
-    )
 }
 
 impl<S: Hash + Eq + Debug> Explorer<S> {

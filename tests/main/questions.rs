@@ -272,3 +272,12 @@ fn an_explorers_reward_needs_a_move() {
     let error = explorer.explore(|_, moves| _ = moves.reward("gold", 1).add(0, 1)).unwrap_err();
     assert!(error.to_string().contains("before any move"), "{error}");
 }
+
+#[test]
+fn a_builders_reward_needs_a_move_even_of_weight_zero() {
+    let mut builder = absorb::Builder::new();
+    let state = builder.state("Forge");
+    let error = builder.reward("gold", 1).unwrap_err();
+    assert!(error.to_string().contains("before any move"), "{error}");
+    assert!(builder.add_move(state, state, 0).unwrap().reward("gold", 1).is_ok());
+}

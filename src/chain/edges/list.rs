@@ -54,7 +54,7 @@ impl ByState {
     }
 
     /// How many moves some states have.
-    pub(super) fn count(&self, states: Range<usize>) -> usize {
+    pub(crate) fn count(&self, states: Range<usize>) -> usize {
         states.flat_map(|state| self.stretches(state)).map(|stretch| stretch.len()).sum()
     }
 
@@ -153,6 +153,11 @@ impl Edges {
         self.denominators.append(start, later.denominators);
         self.holds_probabilities |= later.holds_probabilities;
         self.last_zero = later.last_zero.map(|moves| start + moves).or(self.last_zero);
+    }
+
+    /// Whether no move was given, not even one of weight zero.
+    pub(crate) fn is_untouched(&self) -> bool {
+        self.targets.is_empty() && self.last_zero.is_none()
     }
 
     /// The state that the newest move leaves, unless that move was left out for having no weight.
