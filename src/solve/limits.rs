@@ -67,3 +67,20 @@ pub(super) fn too_entangled(states: usize, entries: usize) -> Error {
         [Action::Digits.into(), Remedy::edit("merge states that behave alike"), sample],
     )
 }
+
+/// The diagonal of an inverse is found so many columns at a time, which bounds the memory.
+pub(crate) const DIAGONAL_BATCH: usize = 128;
+
+/// Each entry of that diagonal takes a solve, so a class of this many states takes some minutes.
+const MAX_DIAGONAL: usize = 30_000;
+
+/// Refuses some `figures` that need the diagonal for too large a class, and says what to do `instead`.
+pub(crate) fn check_diagonal(states: usize, figures: &str, instead: &str) -> Result<()> {
+    if states <= MAX_DIAGONAL {
+        return Ok(());
+    }
+    let estimate = format!(
+        "{figures} take a solve for each of {states} states in one class, and the limit is {MAX_DIAGONAL}"
+    );
+    Err(Error::too_large(estimate, [Remedy::edit(instead)]))
+}

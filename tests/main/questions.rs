@@ -281,3 +281,17 @@ fn a_builders_reward_needs_a_move_even_of_weight_zero() {
     assert!(error.to_string().contains("before any move"), "{error}");
     assert!(builder.add_move(state, state, 0).unwrap().reward("gold", 1).is_ok());
 }
+
+#[test]
+fn passage_from_one_start_in_a_class_of_several_batches() {
+    // On a ring of n states, a fair walk takes d·(n − d) steps to go a distance d.
+    let chain = Chain::explore(0, |&x: &u32| [((x + 1) % 300, 1), ((x + 299) % 300, 1)]).unwrap();
+    let passage = chain.passage().from(7).unwrap();
+    for distance in 0..300 {
+        let steps = passage.steps_to((7 + distance) % 300).unwrap();
+        assert_eq!(steps.to_string(), (distance * (300 - distance)).to_string());
+    }
+    let long = Chain::explore(0, |&x: &u32| [((x + 1) % 40_000, 1)]).unwrap();
+    let refusal = long.passage().from(0).unwrap_err().to_string();
+    assert!(refusal.contains("each of 39999 states"), "{refusal}");
+}

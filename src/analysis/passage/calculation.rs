@@ -7,6 +7,7 @@
 //! - It is in the class where the chain is sure to stop. With π(j) its long-run share,
 //!   m(i, j) = t(i) − t(j) + (N(j, j) − N(i, j))/π(j).
 
+use crate::Result;
 use crate::analysis::figures::{Calculation, Figures, Size};
 use crate::analysis::powers::transitions::breadth_first;
 use crate::analysis::starts::Origins;
@@ -15,10 +16,9 @@ use crate::graph::components::Components;
 use crate::graph::dominators::post_dominators;
 use crate::solve::arithmetic::{Arithmetic, Value};
 use crate::solve::block::Sparse;
-use crate::solve::limits;
+use crate::solve::limits::{self, DIAGONAL_BATCH};
 use crate::solve::substitution::{Entry, Query, Solved, Solver};
 use crate::solve::system::System;
-use crate::{Action, Result};
 
 fn is_stop(model: &Model, state: usize) -> bool {
     let classes = model.classes();
@@ -29,6 +29,7 @@ pub(super) struct Passing<'a> {
     model: &'a Model,
     origins: Origins<'a>,
     dominators: Vec<Option<u32>>,
+    is_start: Vec<bool>,
 }
 
 /// What the times are made of. X is N with each column divided by its state's duration.
@@ -46,7 +47,9 @@ impl<'a> Passing<'a> {
     pub(super) fn new(model: &'a Model, origins: Origins<'a>) -> Result<Self> {
         limits::check_answer(origins.states.len() as f64 * model.len() as f64, 0.0)?;
         let dominators = post_dominators(&model.rows, |state| is_stop(model, state));
-        Ok(Self { model, origins, dominators })
+        let mut is_start = vec![false; model.len()];
+        origins.states.iter().for_each(|&start| is_start[start] = true);
+        Ok(Self { model, origins, dominators, is_start })
     }
 
     /// The column of t. Each other column has the number of its state.
@@ -54,48 +57,72 @@ impl<'a> Passing<'a> {
         self.model.len() as u32
     }
 
-    /// The sums are over the moves out of each class's first state, by weight.
-    fn solve<A: Arithmetic>(&self, arithmetic: &A) -> Result<Solved<A::Value>> {
+    /// The rows of t and X that are wanted, and their sums over the moves out of each class's first state,
+    /// by weight. The columns of X come in batches, of which only the diagonal and the starts' rows are kept.
+    fn solve<A: Arithmetic>(
+        &self,
+        arithmetic: &A,
+        mut take: impl FnMut(Entry<A::Value>),
+    ) -> Result<Vec<Entry<A::Value>>> {
         let (model, classes, rows) = (self.model, self.model.classes(), &self.model.rows);
         let reached = breadth_first(rows, self.origins.states.iter().copied(), |_| true);
-        let recurrent = reached.iter().filter(|&&state| {
-            classes.outcome_of(state as usize).is_some() && !is_stop(model, state as usize)
-        });
-        limits::check_answer((recurrent.count() as f64).powi(2), 0.0)
-            .map_err(|error| error.without(&Action::OneStart))?;
+        let (mut batch_of, mut class_sizes) =
+            (vec![None; model.len()], vec![0; classes.outcomes.len()]);
+        let batch_size = DIAGONAL_BATCH.max(self.origins.states.len());
+        for state in reached.iter().map(|&state| state as usize) {
+            if let Some(class) = classes.outcome_of(state).filter(|_| !is_stop(model, state)) {
+                batch_of[state] = Some(class_sizes[class] / batch_size);
+                class_sizes[class] += 1;
+            }
+        }
+        let largest = class_sizes.into_iter().fold(1, usize::max);
+        limits::check_diagonal(largest, "passage times", "ask for the mean steps to one target")?;
         let roots = reached.iter().map(|&state| state as usize);
         let components = Components::new(rows, roots, |state| !is_stop(model, state));
         let system = System::new(rows, &components, &vec![true; components.members.len()], false);
-        let source = &mut |state: usize, row: &mut Sparse<A::Value>| {
-            row.extend(classes.outcome_of(state).map(|_| (state as u32, arithmetic.integer(1))));
-            row.push((self.time_column(), arithmetic.scalar(model.duration_as(state))));
-        };
         let sums = &|state, terms: &mut Sparse<_>| {
             let Some(class) = classes.outcome_of(state) else { return };
             let entry = rows.find(classes.outcome(class)[0] as usize, state);
             terms.extend(entry.map(|entry| (class as u32, rows.entry_as(entry))));
         };
-        Solver::new(system, arithmetic, false).solve(Query { source, keep: &|_| true, sums })
+        let (mut solver, mut all_sums) = (Solver::new(system, arithmetic, true), Vec::new());
+        for batch in 0..largest.div_ceil(batch_size) {
+            let is_in_batch = |state: usize| batch_of[state] == Some(batch);
+            let source = &mut |state: usize, row: &mut Sparse<A::Value>| {
+                row.extend(is_in_batch(state).then(|| (state as u32, arithmetic.integer(1))));
+            };
+            let keep = &|state| is_in_batch(state) || self.is_start[state];
+            let Solved { kept, sums } = solver.solve(Query { source, keep, sums })?;
+            kept.into_iter().for_each(&mut take);
+            all_sums.extend(sums);
+        }
+        let source = &mut |state: usize, row: &mut Sparse<A::Value>| {
+            row.push((self.time_column(), arithmetic.scalar(model.duration_as(state))));
+        };
+        let Solved { kept, sums } = solver.solve(Query { source, keep: &|_| true, sums })?;
+        kept.into_iter().for_each(take);
+        all_sums.extend(sums);
+        all_sums.sort_by_key(|entry| entry.row);
+        Ok(all_sums)
     }
 
     fn inverse<A: Arithmetic>(&self, arithmetic: &A) -> Result<Inverse<A::Value>> {
-        let (model, classes, Solved { kept, sums }) =
-            (self.model, self.model.classes(), self.solve(arithmetic)?);
+        let (model, classes) = (self.model, self.model.classes());
         let [mut times, mut diagonal, mut factors] =
             [(); 3].map(|()| vec![A::Value::default(); model.len()]);
-        let (mut rows, mut is_start) = (vec![Vec::new(); model.len()], vec![false; model.len()]);
-        self.origins.states.iter().for_each(|&start| is_start[start] = true);
-        for Entry { row, column, value } in kept {
+        let mut rows = vec![Vec::new(); model.len()];
+        let sums = self.solve(arithmetic, |Entry { row, column, value }| {
             if column == self.time_column() {
                 times[row as usize] = value;
-                continue;
+                return;
             } else if column == row {
                 diagonal[row as usize] = value.clone();
             }
-            if is_start[row as usize] {
+            if self.is_start[row as usize] {
                 rows[row as usize].push((column, value));
             }
-        }
+        })?;
+        rows.iter_mut().for_each(|row| row.sort_unstable_by_key(|(column, _)| *column));
         // π(j) is the time in j between two visits to the class's first state, over all of that time.
         for sums in sums.chunk_by(|a, b| a.row == b.row) {
             let Some((time, visits)) = sums.split_last() else { continue };

@@ -47,11 +47,12 @@ impl<S: StateType> Chain<S> {
     /// ```
     ///
     /// # Errors
-    /// The question fails when it is asked, with the [usual errors](crate::analysis#errors).
+    /// The question fails when it is asked, with the [usual errors](crate::analysis#errors). It
+    /// also refuses a closed class of over 30,000 states.
     ///
     /// # Cost
-    /// One matrix inverse, however many starts there are. For one target, [`Self::reach`] is much
-    /// cheaper.
+    /// A solve for each state of a closed class, however few starts there are. For one target,
+    /// [`Self::reach`] is much cheaper.
     pub fn passage(&self) -> PassageQuestion<'_, S> {
         PassageQuestion::new(self, ())
     }
