@@ -96,10 +96,10 @@ fn earnings(model: &Model, reward: &Reward) -> impl Iterator<Item = Earning> {
 
 /// What each state earns on average in a step or a unit of time, unless that is 0.
 pub(crate) fn earning_rates(model: &Model, reward: &Reward) -> Vec<(u32, Formula)> {
-    add_up(
-        earnings(model, reward)
-            .map(|e| (e.from as u32, e.amount / model.duration_as::<Formula>(e.from))),
-    )
+    let sums = add_up(earnings(model, reward).map(|e| (e.from as u32, e.amount)));
+    let rate =
+        |(state, sum): (u32, Formula)| (state, sum / model.duration_as::<Formula>(state as usize));
+    sums.into_iter().map(rate).collect()
 }
 
 /// What a visit adds to the square of the total, beyond twice each earning times the mean to come.

@@ -103,11 +103,17 @@ impl<'a, A: Arithmetic> Totals<'a, A> {
 
     /// Lets the moves into each place bring its chance of a total to later totals.
     fn pass_back<'v>(&mut self, total: &UBig, chance: impl Fn(u32) -> Option<&'v A::Value>) {
-        let term = |Move { from, to, weight }: &Move| {
-            Some((*from, chance(*to)?.times(&weight.clone().into())))
+        let term =
+            |Move { to, weight, .. }: &Move| Some(chance(*to)?.times(&weight.clone().into()));
+        let of_one_state = |moves: &[Move]| {
+            let mut terms = moves.iter().filter_map(term);
+            let mut sum = terms.next()?;
+            terms.for_each(|term| sum.add(term));
+            Some((moves[0].from, sum))
         };
         for (price, moves) in &self.prices.priced {
-            let mut terms = moves.iter().filter_map(term).peekable();
+            let by_state = moves.chunk_by(|a, b| a.from == b.from);
+            let mut terms = by_state.filter_map(of_one_state).peekable();
             if terms.peek().is_some() {
                 let pending = self.pending.entry(total + price).or_default();
                 pending.extend(terms.inspect(|_| self.pending_terms += 1));

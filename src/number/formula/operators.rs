@@ -19,6 +19,10 @@ impl Formula {
     #[inline]
     fn plus(&self, other: &Self) -> Self {
         match (&self.0, &other.0) {
+            // Fractions look for a gcd even if they are whole.
+            (Form::Constant(a), Form::Constant(b)) if a.is_int() && b.is_int() => {
+                (a.numerator() + b.numerator()).into()
+            }
             (Form::Constant(a), Form::Constant(b)) => (a + b).into(),
             _ if self.is_zero() => other.clone(),
             _ if other.is_zero() => self.clone(),
@@ -35,6 +39,9 @@ impl Formula {
     #[inline]
     fn times(&self, other: &Self) -> Self {
         match (&self.0, &other.0) {
+            (Form::Constant(a), Form::Constant(b)) if a.is_int() && b.is_int() => {
+                (a.numerator() * b.numerator()).into()
+            }
             (Form::Constant(a), Form::Constant(b)) => (a * b).into(),
             _ if self.is_one() => other.clone(),
             _ if other.is_one() => self.clone(),
