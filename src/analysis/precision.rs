@@ -53,10 +53,6 @@ impl<K: Copy> Evaluated<K> {
         Self { figures: figures.map(Number::Fraction), digits: None }
     }
 
-    fn of_decimals(figures: Figures<K, Decimal>, digits: usize) -> Self {
-        Self { figures: figures.map(Number::Decimal), digits: Some(digits) }
-    }
-
     pub(super) fn digits(&self) -> Option<usize> {
         self.digits
     }
@@ -165,7 +161,7 @@ fn decimals<C: Calculation>(calculation: &C, digits: usize) -> Result<Evaluated<
     let count = size.subjects.saturating_mul(size.figures_each).max(1);
     let bits = ladder::bits_for(digits) + GUARD_BITS + count.ilog2() as usize;
     ladder::settle(&mut Rounding { calculation, digits }, size.moves, bits)
-        .map(|figures| Evaluated::of_decimals(figures, digits))
+        .map(|figures| Evaluated { figures, digits: Some(digits) })
 }
 
 /// The task of finding every figure's digits.
@@ -175,7 +171,7 @@ struct Rounding<'a, C> {
 }
 
 impl<C: Calculation> Task for Rounding<'_, C> {
-    type Output = Figures<C::Key, Decimal>;
+    type Output = Figures<C::Key, Number>;
 
     fn is_rational(&self) -> bool {
         self.calculation.is_rational()
@@ -186,7 +182,7 @@ impl<C: Calculation> Task for Rounding<'_, C> {
         let mut figures =
             Figures { places, values: values.into_iter().map(Fraction::into_unreduced).collect() };
         self.calculation.complete(&mut figures);
-        Ok(figures.map(|value| Decimal::of_fraction(&value, self.digits)))
+        Ok(figures.map(|value| Number::Decimal(Decimal::of_fraction(&value, self.digits))))
     }
 
     fn approximately<F: Float>(
@@ -206,8 +202,12 @@ impl<C: Calculation> Task for Rounding<'_, C> {
                 };
                 batch.iter().map(round).collect::<Result<Option<Vec<_>>>>()
             })?;
-        let batches: Option<Vec<_>> = batches.into_iter().collect();
-        Ok(batches
-            .map(|batches| Figures { places, values: batches.into_iter().flatten().collect() }))
+        drop(values);
+        let Some(batches) = batches.into_iter().collect::<Option<Vec<_>>>() else {
+            return Ok(None);
+        };
+        let mut values = Vec::with_capacity(places.len());
+        values.extend(batches.into_iter().flatten().map(Number::Decimal));
+        Ok(Some(Figures { places, values }))
     }
 }

@@ -16,7 +16,7 @@ use crate::number::convert::from_rational;
 use crate::solve::arithmetic::{Arithmetic, Value};
 use crate::solve::limits;
 use crate::solve::substitution::Entry;
-use crate::{Chain, Error, Numeric, Result, StateId, StateType, parallel};
+use crate::{Chain, Numeric, Result, StateId, StateType, parallel};
 
 question!(VisitsQuestion(Options), from: "visits");
 
@@ -123,16 +123,14 @@ impl Visiting<'_> {
         }
         let mut kept = region.visits(*origins, arithmetic)?;
         let work = kept.len().saturating_mul(64);
-        parallel::try_map(kept.chunks_mut(1024).collect(), work, |entries| {
+        parallel::map(kept.chunks_mut(1024).collect(), work, |entries| {
             for Entry { row, value, .. } in entries {
                 value.scale(&model.duration_as(*row as usize));
             }
-            Ok::<_, Error>(())
-        })?;
-        Ok(kept
-            .into_iter()
-            .map(|Entry { row, column, value }| (column as usize, row, value))
-            .collect())
+        });
+        // Collected on their own, the values stay in the memory that they have.
+        let places = kept.iter().map(|entry| (entry.column, entry.row)).collect();
+        Ok(Figures { places, values: kept.into_iter().map(|entry| entry.value).collect() })
     }
 }
 

@@ -37,6 +37,10 @@ impl ExtendedFloat {
         if let Ok(word) = u64::try_from(value) {
             return Self::new(word as f64, 0);
         }
+        if let Ok(words) = u128::try_from(value) {
+            let dropped = 64 - words.leading_zeros();
+            return Self::new((words >> dropped) as u64 as f64, dropped.into());
+        }
         let dropped = value.bit_len() - 64;
         Self::new(u64::try_from(value >> dropped).unwrap_or_default() as f64, dropped as i64)
     }

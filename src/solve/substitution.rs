@@ -277,6 +277,7 @@ impl<A: Arithmetic> Pass<'_, '_, '_, A> {
         let entries = request.outputs.entries.clone();
         let solved = self.solver.solve_block(turn, request)?;
         let mut columns: Vec<_> = solved.into_iter().map(Vec::into_iter).collect();
+        self.kept.reserve(entries.len() * columns.len());
         for place in entries {
             let values = columns.iter_mut().flat_map(Iterator::next);
             self.current.extend(column_numbers.iter().copied().zip(values));

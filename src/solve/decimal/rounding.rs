@@ -1,7 +1,7 @@
 //! From an enclosure to its digits, if every number in it has the same ones.
 
 use dashu_int::UBig;
-use dashu_int::ops::{BitTest, UnsignedAbs};
+use dashu_int::ops::UnsignedAbs;
 use foldhash::HashMap;
 
 use super::enclosure::{Ball, Enclosure};
@@ -124,11 +124,18 @@ fn nearest(float: &impl Float) -> Option<Nearest> {
         let margin = ExtendedFloat::new(0.5, 0);
         return Some(Nearest { whole: mantissa << exponent as usize, offset: 0.0, margin });
     };
-    let rounds_up = mantissa.bit(places - 1);
-    let (fraction, whole) = mantissa.split_bits(places);
-    let from_tie = (fraction.as_ibig() - (UBig::ONE << (places - 1)).as_ibig()).unsigned_abs();
-    let margin =
-        ExtendedFloat::ratio(&from_tie, &UBig::ONE).times(ExtendedFloat::new(1.0, exponent));
+    let (whole, rounds_up, from_tie) = match u128::try_from(&mantissa) {
+        // Nearly every float is this short, and big integers would take most of the time.
+        Ok(words) if places < 128 => {
+            let (fraction, tie) = (words % (1 << places), 1 << (places - 1));
+            (UBig::from(words >> places), fraction >= tie, fraction.abs_diff(tie).into())
+        }
+        _ => {
+            let ((fraction, whole), tie) = (mantissa.split_bits(places), UBig::ONE << (places - 1));
+            (whole, fraction >= tie, (fraction.as_ibig() - tie.as_ibig()).unsigned_abs())
+        }
+    };
+    let margin = ExtendedFloat::of_natural(&from_tie).times(ExtendedFloat::new(1.0, exponent));
     let offset = if rounds_up { margin.scaled_down(0) - 0.5 } else { 0.5 - margin.scaled_down(0) };
     (!from_tie.is_zero()).then(|| Nearest { whole: whole + u8::from(rounds_up), offset, margin })
 }
