@@ -4,6 +4,9 @@
 //! subtracted. A row holds its weights to the states that are left, and its visits to those that are
 //! gone. The proof is that of [`Elimination`](super::elimination::Elimination): each pivot changes each
 //! row by at most a rounding for each term of the pivot's sum and a few more, and that counts twice.
+//!
+//! A factor that is too small for the floats' range is dropped. Dropping ε from a row changes an entry of
+//! N by at most 2ε times two others, so the largest and the least entries show whether that mattered.
 
 use super::enclosure::{Enclosure, add_errors, in_units};
 use super::goal::Goal;
@@ -21,6 +24,10 @@ const PANEL: usize = 16;
 
 /// The inverse of this many rows takes a gigabyte.
 const MAX_ROWS: usize = 8000;
+
+/// The most bits in the square of N's largest entry over its least. All the factors that can be dropped
+/// then change no entry by as much as one rounding.
+const MAX_SPREAD_BITS: i32 = RANGE_BITS - 150;
 
 /// After the last state's column comes one for the exits. The parts of its pairs stand apart, for
 /// vector instructions.
@@ -67,26 +74,25 @@ impl Row {
         }
     }
 
-    /// Sends the moves into some states, from `first` on, to where those states' `rows` lead. Says
-    /// whether their weights were in range.
+    /// Sends the moves into some states, from `first` on, to where those states' `rows` lead.
     #[inline(always)]
-    fn pass_through(&mut self, first: usize, rows: &[Row]) -> bool {
+    fn pass_through(&mut self, first: usize, rows: &[Row]) {
         let mut weights = [Pair::default(); PANEL];
         for (index, weight) in weights.iter_mut().enumerate().take(rows.len()) {
             *weight = self.replace(first + index, Pair::default());
         }
         for (row, weight) in rows.iter().zip(weights) {
-            if weight.high != 0.0 {
+            if !is_negligible(weight) {
                 self.add_multiple(weight, row);
             }
         }
-        weights.into_iter().all(is_in_range)
     }
 
     /// Makes this the row of a state that is gone, by dividing it by the weight of leaving for a later
     /// state or out. A move back to the state itself only makes it wait.
     #[inline(always)]
     fn finish(&mut self, own: usize) {
+        self.flush();
         let later = (own + 1..self.high.len()).map(|column| self.get(column));
         let reciprocal = later.fold(Pair::default(), Pair::plus).reciprocal();
         self.replace(own, Pair::ONE);
@@ -94,16 +100,28 @@ impl Row {
         self.add_multiple(reciprocal, &weights);
     }
 
-    fn is_in_range(&self) -> bool {
-        (0..self.high.len()).all(|column| is_in_range(self.get(column)))
+    #[inline(always)]
+    fn flush(&mut self) {
+        for column in 0..self.high.len() {
+            if is_negligible(self.get(column)) {
+                self.replace(column, Pair::default());
+            }
+        }
     }
 }
 
-/// A product of two entries that are in range loses nothing to underflow or overflow.
+/// A product of two entries that are not negligible loses nothing to underflow.
 #[inline(always)]
-fn is_in_range(entry: Pair) -> bool {
-    let limit = 2_f64.powi(RANGE_BITS);
-    entry.high == 0.0 || (1.0 / limit..limit).contains(&entry.high)
+fn is_negligible(entry: Pair) -> bool {
+    entry.high < 2_f64.powi(-RANGE_BITS)
+}
+
+/// Whether no factor that was dropped can have mattered. That is false after an overflow too.
+fn is_narrow(rows: &[Row]) -> bool {
+    let entries = || rows.iter().flat_map(|row| &row.high);
+    let largest = entries().copied().fold(1.0, f64::max);
+    let least = largest.powi(2) * 2_f64.powi(-MAX_SPREAD_BITS);
+    entries().all(|&entry| entry > least)
 }
 
 /// The relative error of an entry. Besides the changes to the rows, each row is off from summing to 1
@@ -123,43 +141,36 @@ impl<F: Float> Inverse<F> {
             && rows.pow(3) <= 100 * solves.saturating_mul(entries)
     }
 
-    /// `None` if some entry leaves the range of floats.
+    /// `None` if its entries are too far apart for floats.
     pub(super) fn new(
         block: &LocalBlock,
         precision: usize,
         reporter: &Reporter,
     ) -> Result<Option<Self>> {
         let (states, work) = (block.len(), block.len().pow(2) * PANEL);
-        let rows =
-            parallel::try_map((0..states).collect(), work, |row| chances(block, row).ok_or(()));
-        let Ok(mut rows) = rows else { return Ok(None) };
+        let mut rows = parallel::map((0..states).collect(), work, |row| chances(block, row));
         for first in (0..states).step_by(PANEL) {
             reporter.report(Phase::Factoring, first, states)?;
             let (before, rest) = rows.split_at_mut(first);
             let (panel, after) = rest.split_at_mut(PANEL.min(states - first));
-            if !Kernel::chosen().run(
+            Kernel::chosen().run(
                 #[inline(always)]
                 |_| eliminate_among(panel, first),
-            ) {
-                return Ok(None);
-            }
+            );
             let others = before.chunks_mut(32).chain(after.chunks_mut(32)).collect();
-            let passed = parallel::try_map(others, work, |rows| {
+            parallel::map(others, work, |rows| {
                 Kernel::chosen().run(
                     #[inline(always)]
                     |_| {
                         for row in rows {
-                            if !row.pass_through(first, panel) {
-                                return Err(());
-                            }
+                            row.pass_through(first, panel);
                         }
-                        Ok(())
                     },
                 )
             });
-            if passed.is_err() {
-                return Ok(None);
-            }
+        }
+        if !is_narrow(&rows) {
+            return Ok(None);
         }
         let reciprocal = |row| F::from_natural(&block.leaving.get(row), precision).reciprocal();
         let reciprocals = (0..states).map(reciprocal).collect();
@@ -192,30 +203,29 @@ impl<F: Float> Inverse<F> {
     }
 }
 
-/// A row of P with its chance of leaving the block, unless an entry is out of range.
-fn chances(block: &LocalBlock, row: usize) -> Option<Row> {
+/// A row of P, with its chance of leaving the block.
+fn chances(block: &LocalBlock, row: usize) -> Row {
     let mut chances = Row::zeros(block.len() + 1);
     let (leaving, exit) = (block.leaving.get(row), block.exits.get(row));
     let moves = block.row(row).map(|(column, entry)| (column, block.weights.get(entry)));
     for (column, weight) in moves.chain((!exit.is_zero()).then_some((block.len(), exit))) {
-        chances.replace(column, Pair::of_ratio(&weight, &leaving)?.0);
+        chances.replace(column, Pair::of_ratio(&weight, &leaving).unwrap_or_default().0);
     }
-    Some(chances)
+    chances
 }
 
-/// Eliminates a panel's states from its own rows. Says whether every factor was in range.
+/// Eliminates a panel's states from its own rows.
 #[inline(always)]
-fn eliminate_among(panel: &mut [Row], first: usize) -> bool {
-    let mut is_in_range = true;
+fn eliminate_among(panel: &mut [Row], first: usize) {
     for index in 0..panel.len() {
         let (before, rest) = panel.split_at_mut(index);
         let (pivot, after) = rest.split_at_mut(1);
-        is_in_range &= pivot[0].is_in_range();
         pivot[0].finish(first + index);
-        is_in_range &= pivot[0].is_in_range();
         for row in before.iter_mut().chain(after) {
-            is_in_range &= row.pass_through(first + index, pivot);
+            row.pass_through(first + index, pivot);
         }
     }
-    is_in_range && panel.iter().all(Row::is_in_range)
+    for row in panel {
+        row.flush();
+    }
 }
