@@ -27,6 +27,7 @@ const COMMANDS: &[&str] = &[
     "step medium --all -k 50 --format json",
     "step medium --from 7 -k 1e9 --digits 10",
     "step dense --all -k 10 --format json",
+    "step web --from 7 -k 1e9 --digits 10",
     "passage dense --digits 10 --format json",
     "sensitivity medium --from 0 --target 7 --by states --digits 10",
     "step open --from 7 -k 0..100 --digits 10 --wide",
@@ -51,6 +52,18 @@ fn dense(states: usize) -> Moves {
     (0..states * states).map(|at| (at / states, at % states, random.random_range(1..=20))).collect()
 }
 
+/// Every state leads to the next and to three random ones, so that runs mix well.
+fn web(states: usize) -> Moves {
+    let (mut random, mut moves) = (Mulberry32::new(1), Vec::new());
+    for from in 0..states {
+        moves.push((from, (from + 1) % states, 1));
+        for _ in 0..3 {
+            moves.push((from, random.random_range(0..states), random.random_range(1..=20)));
+        }
+    }
+    moves
+}
+
 fn commands(criterion: &mut Criterion) {
     for (size, side) in [("small", 4), ("large", 50)] {
         let folder = tempfile::tempdir().unwrap();
@@ -59,6 +72,7 @@ fn commands(criterion: &mut Criterion) {
             ("closed", edge_list(&grid(side, true))),
             ("medium", edge_list(&grid(side.min(20), true))),
             ("dense", edge_list(&dense(2 * side))),
+            ("web", edge_list(&web(8 * side * side))),
             ("line", edge_list(&line(side.pow(3)))),
             (
                 "gold",

@@ -30,6 +30,15 @@ impl Float128 {
     const ZERO: Self = Self { high: 0, low: 0, exponent: 4 * MIN_EXPONENT };
     const ONE: Self = Self { high: 1 << 63, low: 0, exponent: -127 };
 
+    /// The leading 106 bits as two plain floats, and the power of 2 that their sum is to be multiplied by.
+    pub(crate) fn to_pair(self) -> ([f64; 2], i64) {
+        if self.high == 0 {
+            return ([0.0; 2], 0);
+        }
+        let (high, low) = (self.high >> 11, (self.mantissa() >> 22) as u64 % (1 << 53));
+        ([high as f64, low as f64 / (1_u64 << 53) as f64], self.exponent + 75)
+    }
+
     #[inline(always)]
     fn normalized(mantissa: u128, exponent: i64) -> Self {
         if mantissa == 0 {

@@ -225,6 +225,10 @@ impl Sum {
         (0..self.count.trailing_zeros()).for_each(|_| self.merge_last());
     }
 
+    pub(crate) fn bits(&self) -> usize {
+        self.subtotals.iter().map(Fraction::bits).sum()
+    }
+
     fn merge_last(&mut self) {
         if let (Some(last), Some(before)) = (self.subtotals.pop(), self.subtotals.last_mut()) {
             before.add(last);

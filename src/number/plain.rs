@@ -9,6 +9,10 @@ use super::extended::ExtendedFloat;
 /// A ratio is at least 2 to the minus this. The product of two such still has all its precision.
 pub(crate) const RANGE_BITS: i32 = 450;
 
+/// With u = 2⁻⁵³, a loose sum's low part gains up to u of the sum for each term, and 3u in all from the
+/// products. So each of this many terms is off by under 45u², which is within [`Pair::ROUNDING`].
+pub(crate) const LOOSE_TERMS: usize = 32;
+
 pub(crate) trait PlainFloat: Copy + Default + Send + Sync + 'static {
     /// A bound on the relative error of one operation, with room for the products of errors.
     const ROUNDING: f64;
@@ -26,6 +30,29 @@ pub(crate) trait PlainFloat: Copy + Default + Send + Sync + 'static {
 
     /// The nearest float, and what that lacks.
     fn parts(self) -> [f64; 2];
+}
+
+/// The sum of two `parts`, times 2^`exponent`. It is off by at most a `share` of itself, and by a
+/// `shortfall` besides.
+#[derive(Clone, Copy)]
+pub(crate) struct Approximation {
+    pub(crate) parts: [f64; 2],
+    pub(crate) exponent: i64,
+    pub(crate) share: f64,
+    pub(crate) shortfall: f64,
+}
+
+impl Approximation {
+    /// Whether the true value can be over a bound that is not negative.
+    pub(crate) fn may_exceed(self, bound: f64) -> bool {
+        let size = match self.exponent {
+            0 => self.parts[0],
+            exponent => {
+                ExtendedFloat::new(self.parts[0], exponent).scaled_down(0).max(f64::MIN_POSITIVE)
+            }
+        };
+        (size + self.shortfall) * (1.0 + 2.0 * self.share + 8.0 * f64::EPSILON) > bound
+    }
 }
 
 /// Two integers as floats, if they are that short.
@@ -79,6 +106,34 @@ impl Pair {
         Self { high, low: small - (high - large) }
     }
 
+    /// [`PlainFloat::plus_product`], but the low part is left to grow, so that the next term need not wait
+    /// for it. After [`LOOSE_TERMS`] of these the sum must be [tightened](Self::tightened).
+    #[inline(always)]
+    pub(crate) fn loosely_plus_product(self, a: Self, b: Self) -> Self {
+        self.loosely_plus(Self::loose_product(a, b))
+    }
+
+    #[inline(always)]
+    pub(crate) fn tightened(self) -> Self {
+        Self::normalized(self.high, self.low)
+    }
+
+    /// Knuth's sum of the high parts is exact, and with equal signs nothing cancels.
+    #[inline(always)]
+    fn loosely_plus(self, other: Self) -> Self {
+        let high = self.high + other.high;
+        let others_part = high - self.high;
+        let lost = (self.high - (high - others_part)) + (other.high - others_part);
+        Self { high, low: self.low + (lost + other.low) }
+    }
+
+    #[inline(always)]
+    fn loose_product(a: Self, b: Self) -> Self {
+        let high = a.high * b.high;
+        let lost = a.high.mul_add(b.high, -high);
+        Self { high, low: a.low.mul_add(b.high, a.high.mul_add(b.low, lost)) }
+    }
+
     /// One step of Newton's method from the float's own reciprocal. It takes one rounding.
     pub(crate) fn reciprocal(self) -> Self {
         let guess = 1.0 / self.high;
@@ -105,20 +160,14 @@ impl PlainFloat for Pair {
         Some((Self::normalized(high * unit, (digits - high as i128) as f64 * unit), 1))
     }
 
-    /// Knuth's sum of the high parts is exact, and with equal signs nothing cancels.
     #[inline(always)]
     fn plus(self, other: Self) -> Self {
-        let sum = self.high + other.high;
-        let others_part = sum - self.high;
-        let lost = (self.high - (sum - others_part)) + (other.high - others_part);
-        Self::normalized(sum, lost + (self.low + other.low))
+        self.loosely_plus(other).tightened()
     }
 
     #[inline(always)]
     fn plus_product(self, a: Self, b: Self) -> Self {
-        let high = a.high * b.high;
-        let lost = a.high.mul_add(b.high, -high);
-        self.plus(Self { high, low: a.low.mul_add(b.high, a.high.mul_add(b.low, lost)) })
+        self.loosely_plus_product(a, b).tightened()
     }
 
     #[inline(always)]
@@ -144,11 +193,17 @@ mod tests {
         assert!((exact(found) - &value).abs() <= value * share);
     }
 
+    /// With the exact ratio, and the roundings that it took.
+    fn float_of<T: PlainFloat>((top, more, shift): (u128, u128, usize)) -> (T, RBig, usize) {
+        let (top, bottom) = (UBig::from(top), (UBig::from(top) + more) << shift);
+        let (float, roundings) = T::of_ratio(&top, &bottom).unwrap();
+        (float, RBig::from_parts(top.into(), bottom), roundings)
+    }
+
     fn assert_laws<T: PlainFloat>(ratios: &[(u128, u128, usize); 3]) -> [T; 3] {
-        let [a, b, c] = ratios.map(|(top, more, shift)| {
-            let (top, bottom) = (UBig::from(top), (UBig::from(top) + more) << shift);
-            let (float, roundings) = T::of_ratio(&top, &bottom).unwrap();
-            assert_within(float, RBig::from_parts(top.into(), bottom), roundings);
+        let [a, b, c] = ratios.map(|ratio| {
+            let (float, value, roundings) = float_of::<T>(ratio);
+            assert_within(float, value, roundings);
             float
         });
         assert_within(a.plus(b), exact(a) + exact(b), 1);
@@ -171,6 +226,19 @@ mod tests {
             assert_laws::<f64>(&ratios);
             let [pair, ..] = assert_laws::<Pair>(&ratios);
             assert_within(pair.reciprocal(), RBig::ONE / exact(pair), 1);
+        }
+
+        #[test]
+        fn a_loose_sum_takes_one_rounding_for_each_term(
+            ratios in prop::collection::vec([ratio(), ratio()], LOOSE_TERMS),
+        ) {
+            let (mut sum, mut value) = (Pair::default(), RBig::ZERO);
+            for ratios in ratios {
+                let [a, b] = ratios.map(|ratio| float_of::<Pair>(ratio).0);
+                sum = sum.loosely_plus_product(a, b);
+                value += exact(a) * exact(b);
+            }
+            assert_within(sum.tightened(), value, LOOSE_TERMS);
         }
     }
 }

@@ -10,6 +10,7 @@ use super::effort::Effort;
 use crate::Result;
 use crate::graph::rows::Rows;
 use crate::number::formula::Formula;
+use crate::number::plain::Approximation;
 use crate::number::scalar::Scalar;
 
 /// What an arithmetic reads a chain's weights as.
@@ -64,6 +65,11 @@ pub(crate) trait Value: Clone + Default + Send + Sync + 'static {
 pub(crate) trait Accumulator<V>: Default {
     fn add(&mut self, term: V);
     fn add_product(&mut self, a: &V, b: &V);
+
+    /// About how much memory the digits take, if that can grow.
+    fn bits(&self) -> usize {
+        0
+    }
 
     /// The total. The sum is then empty again.
     fn take(&mut self) -> V;
@@ -134,9 +140,8 @@ pub(crate) trait Arithmetic: Sync {
         unreachable!("fractions have no precision")
     }
 
-    /// A pair of plain floats that is off by at most a `share` of itself, which is within the tolerance, and
-    /// may besides be too low by `shortfall`.
-    fn enclose(&self, _value: [f64; 2], _share: f64, _shortfall: f64) -> Self::Value {
+    /// A value from plain floats, whose error is within the tolerance.
+    fn enclose(&self, _value: Approximation) -> Self::Value {
         unreachable!("no float is within a tolerance of 0")
     }
 

@@ -2,7 +2,7 @@
 
 use absorb::analysis::Method;
 use absorb::format::decimal;
-use absorb::{BigRational, BigUint, Chain, Error, Number, Precision};
+use absorb::{BigRational, BigUint, Chain, Error, Explorer, Number, Precision, WeightKind};
 use proptest::prelude::*;
 use serde_json::Value;
 
@@ -167,4 +167,82 @@ fn far_steps_cost_their_digits() {
         matches!(refusal, Error::TooLarge { .. })
             && !refusal.remedies().iter().any(|remedy| remedy.action == absorb::Action::Digits)
     );
+}
+
+/// Four states on each of the `period` days of a cycle, any of which may lead to any on the next day. The
+/// first state has an exit of this weight, beside about 4,000 for its other moves.
+fn days(period: u32, exit: u32) -> Chain<u32> {
+    let moves = |&state: &u32| {
+        let tomorrow = (state / 4 + 1) % period * 4;
+        let onward = (0..4).map(|to| (tomorrow + to, 1000 + (state * 7 + to * to) % 5 * 30));
+        let all = onward.chain((state == 0).then_some((u32::MAX, exit)));
+        if state == u32::MAX { Vec::new() } else { all.collect() }
+    };
+    Chain::explore(0, moves).unwrap()
+}
+
+#[test]
+fn a_settled_walk_gives_the_digits_of_the_fraction_in_every_phase_of_its_period() {
+    for (period, exit) in [(1, 0), (1, 500), (2, 7), (3, 0), (7, 100)] {
+        let chain = days(period, exit).with_state_reward("r", [(0, 2), (1, -1)]).unwrap();
+        let horizons = [3, 600, 601, 602];
+        assert_rounds!(12, chain.trace(horizons), from(0));
+        assert_rounds!(5, chain.trace(horizons), from_each([0, 1]));
+        assert_rounds!(12, chain.visits_within(horizons), from(1));
+        assert_rounds!(12, chain.total("r").within(horizons), from(0));
+        assert_rounds!(12, chain.time().within(horizons).at(horizons), from(0));
+    }
+}
+
+/// A well-mixed graph, each of whose states is left for good with a chance of one in a billion, or at that
+/// rate. It is too large to square.
+fn tangle(kind: WeightKind) -> Chain<u32> {
+    const STATES: u32 = 8000;
+    let end = STATES;
+    let explored = Explorer::new([0]).weights(kind).explore(|&x: &u32, moves| {
+        if x != end {
+            let onward = [(3 * x + 1, 3), (7 * x + 2, 3), (x / 2, 1), (x + 1, 2)];
+            for (to, ninths) in onward {
+                moves.add(to % STATES, 111_111_111 * ninths);
+            }
+            moves.add(end, 1);
+        }
+    });
+    explored.unwrap()
+}
+
+#[test]
+fn a_large_chain_that_mixes_well_is_followed_to_a_rare_end() {
+    // (1 − 10⁻⁹)ᵏ, by Python's `decimal` to 60 digits.
+    let chain = tangle(WeightKind::Counts);
+    let time = chain.time().within([3_000_000_000_u64]).quantiles([number("0.5")]);
+    let time = time.digits(10).from(0).unwrap();
+    assert_eq!(time.within()[0].to_string(), "0.9502129317");
+    assert_eq!(time.quantiles(), [Some(693_147_181)]);
+    // 1 − e^(−1/100), after ten million ticks.
+    let chain = tangle(WeightKind::Rates);
+    let time = chain.time().within([number("1/100")]).digits(10).from(0).unwrap();
+    assert_eq!(time.within()[0].to_string(), "0.009950166251");
+}
+
+/// A fair walk between two ends, which may also jump to any state. The chance of a long jump is too
+/// small for a plain float, as in a binomial distribution's tails.
+fn drift() -> Chain {
+    const LAST: u32 = 16;
+    let weight = |from: u32, to: u32| match from.abs_diff(to) {
+        _ if from.is_multiple_of(LAST) => BigUint::ZERO,
+        distance => BigUint::from(1_u8) << (500 - 100 * (distance.clamp(1, 6) - 1)),
+    };
+    Chain::from_counts((0..=LAST).map(|from| (0..=LAST).map(move |to| weight(from, to)))).unwrap()
+}
+
+#[test]
+fn chances_too_small_for_a_float_are_bounded_or_kept() {
+    let chain = drift();
+    assert_rounds!(8, chain.visits(), all());
+    for steps in [1, 4, 12] {
+        assert_rounds!(8, chain.step(steps), from(8));
+        assert_rounds!(8, chain.time().within([steps]), from_each([3, 8]));
+    }
+    assert_rounds!(8, chain.visits_within([9]), from_each([0, 1]));
 }

@@ -169,22 +169,29 @@ fn astronomical_answers_are_refused_with_an_estimate() {
 
 #[test]
 fn a_quantile_is_refused_by_a_bound_on_it_and_not_by_the_mean() {
-    // Both lines are too long to square. The well's median is astronomical.
-    let line = |pull: u32| {
+    // The lines are too long to square. With a pull away from the end, the median is astronomical.
+    let line = |pull: u32, length: u32| {
         let steps = move |&x: &u32| {
-            if x == 0 { vec![] } else { vec![(x - 1, 1), ((x + 1).min(3000), pull)] }
+            if x == 0 { vec![] } else { vec![(x - 1, 20), ((x + 1).min(length), pull)] }
         };
         Chain::explore(20, steps).unwrap()
     };
-    let median = |pull| {
-        line(pull).time().quantiles([number("0.5")]).from(20).map(|time| time.quantiles()[0])
+    let median = |pull, length| {
+        line(pull, length)
+            .time()
+            .quantiles([number("0.5")])
+            .from(20)
+            .map(|time| time.quantiles()[0])
     };
     // By the reflection principle, from binomial sums.
-    let exact = line(1).time().within([878, 880]).digits(6).from(20).unwrap();
+    let exact = line(20, 3000).time().within([878, 880]).digits(6).from(20).unwrap();
     assert_eq!(format!("{:?}", exact.within()), "[0.499963, 0.500450]");
-    assert_eq!(median(1), Ok(Some(880)));
-    let refusal = median(2).unwrap_err().to_string();
+    assert_eq!(median(20, 3000), Ok(Some(880)));
+    let refusal = median(22, 9000).unwrap_err().to_string();
     assert!(refusal.contains("too far to work out"), "{refusal}");
+    // A strong pull settles the walk, which can then be followed to the limit.
+    let refusal = median(40, 3000).unwrap_err().to_string();
+    assert!(refusal.contains("past the limit of 1e18 steps"), "{refusal}");
 }
 
 #[test]

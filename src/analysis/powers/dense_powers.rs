@@ -7,12 +7,12 @@
 use super::transitions::Transitions;
 use crate::monitor::Phase;
 use crate::number::kernels::Kernel;
-use crate::number::plain::{Pair, PlainFloat, RANGE_BITS};
+use crate::number::plain::{LOOSE_TERMS, Pair, PlainFloat, RANGE_BITS};
 use crate::solve::effort::Effort;
 use crate::{Error, Result, parallel};
 
-/// A power then takes 36 MB, and a walk may keep 40 of them.
-const MAX_PLACES: usize = 1500;
+/// The most entries in all of a walk's powers, which then take 1.4 GB.
+const MAX_ENTRIES: usize = 90_000_000;
 
 /// The columns in a strip. A row of their sums stays in vector registers.
 const WIDTH: usize = 32;
@@ -118,11 +118,18 @@ fn combination(factors: &[Pair], tiles: &[Tile]) -> Tile {
         #[inline(always)]
         |_| {
             let mut sum = Tile::default();
-            for (&factor, tile) in factors.iter().zip(tiles) {
-                if factor.high != 0.0 {
-                    for column in 0..WIDTH {
-                        sum.set(column, sum.get(column).plus_product(factor, tile.get(column)));
+            for (factors, tiles) in factors.chunks(LOOSE_TERMS).zip(tiles.chunks(LOOSE_TERMS)) {
+                for (&factor, tile) in factors.iter().zip(tiles) {
+                    if factor.high != 0.0 {
+                        for column in 0..WIDTH {
+                            let entry =
+                                sum.get(column).loosely_plus_product(factor, tile.get(column));
+                            sum.set(column, entry);
+                        }
                     }
+                }
+                for column in 0..WIDTH {
+                    sum.set(column, sum.get(column).tightened());
                 }
             }
             sum
@@ -156,17 +163,21 @@ impl<'a> DensePowers<'a> {
     }
 
     pub(super) fn squaring_work(&self) -> f64 {
-        self.transitions.len() as f64 * product_work(self.transitions.len())
+        // A sink's row has one entry, unless the matrix is turned round.
+        let Transitions { first_sink, is_backward, .. } = *self.transitions;
+        let full_rows = if is_backward { self.transitions.len() } else { first_sink };
+        full_rows as f64 * product_work(self.transitions.len())
     }
 
     /// The cheapest way to take so many steps, if they add no more than the `allowed` error. New powers
     /// will serve so many `uses` like this one.
     pub(super) fn cheapest(&self, steps: u64, allowed: f64, uses: f64) -> Option<Leaps> {
         let places = self.transitions.len();
-        if places > MAX_PLACES || error(places, steps) > allowed {
+        if error(places, steps) > allowed {
             return None;
         }
-        let by_level = (1..=steps.checked_ilog2()? as usize).map(|level| {
+        let most_powers = MAX_ENTRIES / places.saturating_pow(2).max(1);
+        let by_level = (1..most_powers.min(steps.checked_ilog2()? as usize + 1)).map(|level| {
             let squarings = (level + 1).saturating_sub(self.powers.len().max(1)) as f64;
             let products = (steps >> level) + u64::from((steps % (1 << level)).count_ones());
             let work =

@@ -2,7 +2,8 @@
 //!
 //! Each step multiplies the error by at most one rounding for the matrix's entries and one for each
 //! term of a sum. An entry that leaves the floats' range is flushed to zero, and a batch of steps is too
-//! short to take it as far again. What that loses is added up as a *shortfall*.
+//! short to take it as far again. What that loses is added up as a *shortfall*, and so is what
+//! the moves would carry whose chances are out of range themselves.
 
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
@@ -11,63 +12,36 @@ use dashu_int::ops::UnsignedAbs;
 use dashu_ratio::RBig;
 
 use super::dense_powers::DensePower;
+use super::plain_walk::PlainWalk;
+use super::tail::{Probe, Tail};
 use super::transitions::Transitions;
 use crate::graph::diagonals::{Diagonals, LANES};
 use crate::graph::groups::Groups;
 use crate::number::kernels::Kernel;
-use crate::number::plain::{Pair, PlainFloat, RANGE_BITS};
+use crate::number::plain::{Approximation, Pair, PlainFloat, RANGE_BITS};
 use crate::solve::block::Sparse;
 
 /// The most steps between two flushes.
-const MAX_BATCH: u64 = 64;
+pub(super) const MAX_BATCH: u64 = 64;
 
 /// If only sinks are read, an entry is flushed too if it is this many bits below the error that the least
 /// of them may have. Even 2⁴⁸ such entries are then too small to matter.
 const NEGLIGIBLE_BITS: i32 = 56;
 
+/// A tally misses a flushed entry again at every later step, so it wants this many more bits.
+const TALLY_BITS: i32 = 48;
+
+/// A longer period is not looked for.
+const MAX_PERIOD: usize = 14;
+
+/// A probe copies the whole vector, so it waits until the walk has done this much work for each place.
+const WORK_BEFORE_PROBING: f64 = 50.0;
+
+/// A vector may settle with a misfit of so many entries that would be flushed.
+const MOST_MISFITS: f64 = 65536.0;
+
 /// The most entries in all the bookmarks.
 const MAX_BOOKMARKED: usize = 1 << 22;
-
-/// What a [`FloatWalk`] does, in either kind of float.
-pub(super) trait PlainWalk {
-    /// `None` if a share is too small for a float. An entry that is read need not be close while it is
-    /// under the `floor`.
-    fn restart(&mut self, start: &Sparse<RBig>, floor: f64) -> Option<()>;
-
-    /// Takes from 1 to `most` steps, and says how many.
-    fn advance(&mut self, most: u64) -> u64;
-
-    /// Takes a power's steps.
-    fn leap(&mut self, power: &DensePower);
-
-    /// Undoes the last advance or leap, which took several steps.
-    fn retreat(&mut self);
-
-    /// Remembers the vector under its step, for later walks from the same start.
-    fn bookmark(&mut self, step: u64);
-
-    /// Jumps to the last bookmark among some steps, if there is one, and gives its step.
-    fn resume(&mut self, steps: RangeInclusive<u64>) -> Option<u64>;
-
-    fn get(&self, place: usize) -> [f64; 2];
-
-    /// An entry's relative error.
-    fn error_of(&self, place: usize) -> f64;
-
-    /// A bound on every entry's relative error after so many more single steps.
-    fn error_after(&self, more: u64) -> f64;
-
-    /// How far below its true value any entry may be, besides its relative error.
-    fn shortfall(&self) -> f64;
-
-    fn work(&self) -> f64;
-
-    /// The work of one step as things stand. A new start is taken to spread as the last one did.
-    fn step_work(&self) -> f64;
-
-    /// About how many moves a step takes as things stand.
-    fn moves_in_use(&self) -> f64;
-}
 
 /// A kind of float that can take a pair's value, with one rounding at most.
 pub(super) trait WalkingFloat: PlainFloat {
@@ -98,6 +72,8 @@ struct Position<T> {
     unflushed: u64,
     error: f64,
     shortfall: f64,
+    /// Once the vector has settled, this stands for all the rest, and the window is empty.
+    tail: Option<Tail>,
 }
 
 /// A position with the entries in its window.
@@ -115,6 +91,7 @@ pub(super) struct FloatWalk<'a, T> {
     highest: Vec<usize>,
     batch: u64,
     roundings_each_step: f64,
+    shortfall_each_step: f64,
     /// From the roundings that count only once: those of the start, and of the way into a sink.
     pub(super) start_error: f64,
     /// The relative error that an answer may have. See [`PlainWalk::restart`] for the floor.
@@ -134,13 +111,12 @@ pub(super) struct FloatWalk<'a, T> {
 }
 
 impl<'a, T: WalkingFloat> FloatWalk<'a, T> {
-    /// `None` if a probability is too small for a float.
-    pub(super) fn new(transitions: &'a Transitions, tolerance: f64) -> Option<Self> {
+    pub(super) fn new(transitions: &'a Transitions, tolerance: f64) -> Self {
         // A column that is pulled back has sources, not sinks, and those move like any other place.
         let moving =
             if transitions.is_backward { transitions.len() } else { transitions.first_sink };
         let padded = moving.next_multiple_of(LANES);
-        let (mut entries, mut entry_roundings, mut fits) = (Vec::new(), 1, true);
+        let (mut entries, mut entry_roundings, mut left_out) = (Vec::new(), 1, 0.0);
         transitions.for_each_entry(|source, destination, weight, total| {
             match T::of_ratio(&weight, total) {
                 Some(_) if source >= moving => {}
@@ -148,7 +124,7 @@ impl<'a, T: WalkingFloat> FloatWalk<'a, T> {
                     entries.push((destination, (source as u32, chance)));
                     entry_roundings = entry_roundings.max(roundings);
                 }
-                None => fits = false,
+                None => left_out += 1.0,
             }
         });
 
@@ -162,10 +138,14 @@ impl<'a, T: WalkingFloat> FloatWalk<'a, T> {
         let longest = |groups: &Groups<_>| groups.iter().map(<[_]>::len).max().unwrap_or(0);
         let least = entries.iter().map(|(_, (_, chance))| chance.parts()[0]).fold(0.5, f64::min);
         let (lowest, highest) = spans(&rows);
+        // A column that is pulled back from a tally grows by up to 1 at each step.
+        let is_growing = transitions.is_backward && transitions.has_tallies();
+        let largest_entry = if is_growing { u64::MAX as f64 } else { 1.0 };
         let zeros = vec![T::default(); padded + 2 * LANES];
-        let walk = Self {
+        Self {
             transitions,
             roundings_each_step: (longest(&rows) + entry_roundings) as f64,
+            shortfall_each_step: left_out * largest_entry * 2_f64.powi(3 - RANGE_BITS),
             start_error: T::ROUNDING * ((longest(&inflows) + 12) as f64 + MAX_BATCH as f64),
             batch: ((f64::from(RANGE_BITS) / -least.log2()) as u64).clamp(1, MAX_BATCH),
             matrix: Diagonals::new(&rows),
@@ -183,8 +163,7 @@ impl<'a, T: WalkingFloat> FloatWalk<'a, T> {
             visits: zeros,
             work: 0.0,
             last_step_work: 0.0,
-        };
-        fits.then_some(walk)
+        }
     }
 
     /// The window, widened by the places that it gives to.
@@ -197,6 +176,12 @@ impl<'a, T: WalkingFloat> FloatWalk<'a, T> {
 
     fn moving_places(&self) -> usize {
         self.transitions.len() - self.inflows.len()
+    }
+
+    /// By place.
+    fn entries(&self) -> impl Iterator<Item = [f64; 2]> {
+        let moving = &self.vector[LANES..][..self.moving_places()];
+        moving.iter().chain(&self.now.sinks).map(|entry| entry.parts())
     }
 
     fn snapshot(&self) -> Snapshot<T> {
@@ -216,20 +201,28 @@ impl<'a, T: WalkingFloat> FloatWalk<'a, T> {
         let sinks = entries.split_off(self.moving_places());
         entries.resize(entries.len().next_multiple_of(LANES), T::default());
         let (window, sink_errors) = (0..entries.len(), vec![error; sinks.len()]);
-        let position = Position { window, sinks, sink_errors, unflushed: 0, error, shortfall };
+        let position =
+            Position { window, sinks, sink_errors, error, shortfall, ..Position::default() };
         self.restore((position, entries));
         self.flush();
     }
 
+    /// The size under which an entry no longer matters.
+    fn threshold(&self) -> f64 {
+        let least_in_range = 2_f64.powi(-RANGE_BITS);
+        if !self.transitions.reads_only_sinks() {
+            return least_in_range;
+        }
+        let least_sink = self.now.sinks.iter().map(|sink| sink.parts()[0]).fold(1.0, f64::min);
+        let least_error = least_sink.max(self.floor) * self.tolerance;
+        let bits = NEGLIGIBLE_BITS + if self.transitions.has_tallies() { TALLY_BITS } else { 0 };
+        least_in_range.max(least_error * 2_f64.powi(-bits))
+    }
+
     /// Sets the entries that no longer matter to zero, and narrows the window to the rest.
     fn flush(&mut self) {
-        let Position { window, sinks, shortfall, unflushed, .. } = &mut self.now;
-        let mut threshold = 2_f64.powi(-RANGE_BITS);
-        if self.transitions.reads_only_sinks() {
-            let least_sink = sinks.iter().map(|sink| sink.parts()[0]).fold(1.0, f64::min);
-            let least_error = least_sink.max(self.floor) * self.tolerance;
-            threshold = threshold.max(least_error * 2_f64.powi(-NEGLIGIBLE_BITS));
-        }
+        let threshold = self.threshold();
+        let Position { window, shortfall, unflushed, .. } = &mut self.now;
         let (moving, mut flushed) = (&mut self.vector[LANES..][window.clone()], 0);
         for entry in moving.iter_mut() {
             let [size, _] = entry.parts();
@@ -245,6 +238,28 @@ impl<'a, T: WalkingFloat> FloatWalk<'a, T> {
         self.next[LANES..][window.clone()].fill(T::default());
         *window = window.start + first..window.start + end.next_multiple_of(LANES);
         *unflushed = 0;
+    }
+
+    /// Follows the vector until its fullest place is filled again, and then puts it back. The period is
+    /// made even, since a vector on a grid or a line may have two halves that change places.
+    fn probe(&mut self) -> Option<Probe> {
+        let size = |vector: &[T], place: usize| vector[LANES + place].parts()[0];
+        let filled = self.now.window.clone().filter(|&place| size(&self.vector, place) > 0.0);
+        let fullest =
+            filled.max_by(|&a, &b| size(&self.vector, a).total_cmp(&size(&self.vector, b)))?;
+        let start = self.snapshot();
+        let sinks = self.now.sinks.iter_mut().map(|sink| std::mem::take(sink).parts()).collect();
+        let shortfall = std::mem::take(&mut self.now.shortfall);
+        let mut phases = vec![self.entries().collect()];
+        let period = (1..=MAX_PERIOD).find(|step| {
+            self.advance(1);
+            phases.push(self.entries().collect());
+            step % 2 == 0 && size(&self.vector, fullest) > 0.0
+        });
+        let (error, period_shortfall) = (self.now.error, self.now.shortfall);
+        self.restore(start);
+        let period_error = T::ROUNDING * self.roundings_each_step * period? as f64;
+        Some(Probe { phases, fullest, sinks, error, period_error, shortfall, period_shortfall })
     }
 
     /// Gives the sinks what the visits of an advance have sent them.
@@ -303,6 +318,9 @@ impl<T: WalkingFloat> PlainWalk for FloatWalk<'_, T> {
         if most > 1 {
             self.before = self.snapshot();
         }
+        if let Some(tail) = &mut self.now.tail {
+            tail.advance(most);
+        }
         if self.now.window.is_empty() {
             return most;
         }
@@ -316,6 +334,7 @@ impl<T: WalkingFloat> PlainWalk for FloatWalk<'_, T> {
             self.now.window = window;
         }
         self.now.error = self.error_after(steps);
+        self.now.shortfall += self.shortfall_each_step * steps as f64;
         self.fill_sinks();
         self.now.unflushed += steps;
         if self.now.unflushed == self.batch {
@@ -327,8 +346,7 @@ impl<T: WalkingFloat> PlainWalk for FloatWalk<'_, T> {
     fn leap(&mut self, power: &DensePower) {
         self.flush();
         self.before = self.snapshot();
-        let entries = (0..self.transitions.len()).map(|place| self.get(place));
-        let entries: Vec<_> = entries.map(|[high, low]| Pair { high, low }).collect();
+        let entries: Vec<_> = self.entries().map(|[high, low]| Pair { high, low }).collect();
         let entries = power.after(&entries).into_iter().map(T::of_pair).collect();
         let error = self.now.error + power.error() + T::ROUNDING;
         self.set(entries, error, self.now.shortfall + power.shortfall());
@@ -352,25 +370,37 @@ impl<T: WalkingFloat> PlainWalk for FloatWalk<'_, T> {
         Some(step)
     }
 
-    fn get(&self, place: usize) -> [f64; 2] {
-        match place.checked_sub(self.moving_places()) {
-            Some(sink) => self.now.sinks[sink].parts(),
-            None => self.vector[LANES + place].parts(),
+    fn try_to_settle(&mut self) {
+        if self.work < WORK_BEFORE_PROBING * self.transitions.len() as f64 {
+            return;
+        }
+        let negligible = MOST_MISFITS * (self.threshold() + self.shortfall_each_step);
+        if let tail @ Some(_) = self.probe().and_then(|probe| Tail::new(probe, negligible)) {
+            self.restore((Position { tail, ..Position::default() }, Vec::new()));
         }
     }
 
-    fn error_of(&self, place: usize) -> f64 {
-        let sink = place.checked_sub(self.moving_places());
-        sink.map_or(self.now.error, |sink| self.now.sink_errors[sink])
+    fn has_settled(&self) -> bool {
+        self.now.tail.is_some()
+    }
+
+    fn entry(&self, place: usize) -> Approximation {
+        if let Some(tail) = &self.now.tail {
+            return tail.entry(place);
+        }
+        let (value, share) = match place.checked_sub(self.moving_places()) {
+            Some(sink) => (self.now.sinks[sink], self.now.sink_errors[sink]),
+            None => (self.vector[LANES + place], self.now.error),
+        };
+        Approximation { parts: value.parts(), exponent: 0, share, shortfall: self.now.shortfall }
     }
 
     fn error_after(&self, more: u64) -> f64 {
+        if let Some(tail) = &self.now.tail {
+            return tail.error_after(more, self.transitions.reads_only_sinks());
+        }
         let steps = if self.now.window.is_empty() { 0.0 } else { more as f64 };
         self.now.error + T::ROUNDING * self.roundings_each_step * steps
-    }
-
-    fn shortfall(&self) -> f64 {
-        self.now.shortfall
     }
 
     fn work(&self) -> f64 {

@@ -7,9 +7,11 @@ mod dense_powers;
 mod float_walk;
 pub(super) mod forecast;
 mod integer_walk;
+mod plain_walk;
 mod poisson;
 pub(super) mod propagator;
 mod squaring;
+mod tail;
 #[cfg(test)]
 mod tests;
 pub(super) mod ticks;

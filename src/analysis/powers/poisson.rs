@@ -9,7 +9,7 @@ use dashu_int::UBig;
 use dashu_int::ops::UnsignedAbs;
 use dashu_ratio::RBig;
 
-use super::forecast::{MAX_WORK, too_slow};
+use super::forecast::too_slow;
 use super::squaring::product_work;
 use super::walk::{Reading, Walk};
 use crate::Result;
@@ -65,21 +65,23 @@ fn window(mean: &RBig, depth: f64) -> (u64, u64) {
     (first, last)
 }
 
-/// For each mean number of ticks, the entries that the walk reads, to so many bits each.
+/// For each mean number of ticks, the entries that the walk reads, to so many bits each. It refuses
+/// windows that would take more than a `budget` of work to read.
 pub(super) fn mixtures<A: Arithmetic>(
     walk: &mut Walk<A>,
     start: &Sparse<RBig>,
     means: &[RBig],
     bits: usize,
+    budget: f64,
 ) -> Result<Vec<Reading<A>>> {
-    let (arithmetic, is_reached) = (walk.arithmetic, walk.ever_reads(start));
+    let (arithmetic, is_reached) = (walk.arithmetic, walk.ever_reads_from(start));
     let mut readings = vec![Vec::new(); means.len()];
     // The numbers of the means that are not done, each with the depth of its next window.
     let mut open: Vec<_> =
         (0..means.len()).map(|number| (number, bits as f64 + FIRST_SMALLNESS)).collect();
     while !open.is_empty() {
         let windows = open.iter().map(|&(number, depth)| (&means[number], depth));
-        let all_sums = truncated(walk, start, windows, is_reached.len())?;
+        let all_sums = truncated(walk, start, windows, is_reached.len(), budget)?;
         for ((number, depth), mut sums) in std::mem::take(&mut open).into_iter().zip(all_sums) {
             let mut worst = f64::NEG_INFINITY;
             let reached = sums.iter_mut().zip(&is_reached).filter(|(_, reached)| **reached);
@@ -105,6 +107,7 @@ fn truncated<'m, A: Arithmetic>(
     start: &Sparse<RBig>,
     means_and_depths: impl Iterator<Item = (&'m RBig, f64)>,
     entries: usize,
+    budget: f64,
 ) -> Result<Vec<Vec<A::Value>>> {
     let arithmetic = walk.arithmetic;
     let begin = |(mean, depth)| {
@@ -116,7 +119,7 @@ fn truncated<'m, A: Arithmetic>(
     let mut series: Vec<_> = means_and_depths.map(begin).collect();
     let last = series.iter().map(|series| series.last).max().unwrap_or(0);
     let terms: f64 = series.iter().map(|series| (series.last - series.first) as f64).sum();
-    if terms * entries as f64 * product_work::<A>(128.0, 128.0) > MAX_WORK {
+    if terms * entries as f64 * product_work::<A>(128.0, 128.0) > budget {
         return Err(too_slow(last));
     }
     let mut waiting: Vec<_> = series.iter_mut().collect();

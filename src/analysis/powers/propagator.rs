@@ -21,6 +21,9 @@ use crate::{Action, Error, Remedy, Result};
 /// also serve later horizons that are further off.
 const SPARE_BITS: usize = 64;
 
+/// Finding windows of so many ticks takes about a second, which is lost if the walk then does not settle.
+const MOST_SETTLED_TICKS: f64 = 1e8;
+
 pub(crate) struct Propagator<'a, A: Arithmetic> {
     transitions: &'a Transitions,
     arithmetic: &'a A,
@@ -61,26 +64,54 @@ impl<'a, A: Arithmetic> Propagator<'a, A> {
             });
         };
         let means: Vec<_> = horizons.iter().map(|time| time * rate).collect();
-        let (ticking, starts) = (self.ticking_work(&means), self.walk.planned_starts);
-        let may_leap = self.leaping_work(&means, 1) <= MAX_WORK;
-        let readings = if may_leap && self.leaping_work(&means, starts) < ticking {
-            self.leap(start, &means)
-        } else if ticking <= MAX_WORK {
-            mixtures(&mut self.walk, start, &means, self.arithmetic.bits())
-        } else {
-            Err(too_long())
-        };
         let in_terms_of_time = |error| match error {
             Error::TooLarge { .. } => too_long(),
             other => other,
         };
-        let mut readings = readings.map_err(in_terms_of_time)?.into_iter().enumerate();
+        let readings = self.tick_or_leap(start, &means).map_err(in_terms_of_time)?;
+        let mut readings = readings.into_iter().enumerate();
         readings.try_for_each(|(number, reading)| visit(number, reading))
+    }
+
+    /// A reading for each mean number of ticks, in the cheaper way.
+    fn tick_or_leap(&mut self, start: &Sparse<RBig>, means: &[RBig]) -> Result<Vec<Reading<A>>> {
+        let (ticking, bits) = (self.ticking_work(means), self.arithmetic.bits());
+        let leaping_alone = self.leaping_work(means, 1);
+        if leaping_alone > MAX_WORK {
+            return match ticking <= MAX_WORK || self.may_settle_in_time(means) {
+                true => mixtures(&mut self.walk, start, means, bits, MAX_WORK),
+                false => Err(too_long()),
+            };
+        }
+        let leaping = self.leaping_work(means, self.walk.planned_starts);
+        if leaping < ticking {
+            return self.leap(start, means);
+        }
+        // A tiny entry widens the windows, perhaps far past what was foreseen.
+        match mixtures(&mut self.walk, start, means, bits, 2.0 * leaping) {
+            Err(Error::TooLarge { .. }) => self.leap(start, means),
+            ticked => ticked,
+        }
     }
 
     /// Whether a time takes about so many ticks that squaring, the only way to get there, is too dear.
     pub(crate) fn must_tick(&self, ticks: u64) -> bool {
         self.leaping_work(&[ticks.into()], 1) > MAX_WORK
+    }
+
+    /// Whether the last walk settled, so that further ticks take no work.
+    pub(crate) fn has_settled(&self) -> bool {
+        self.walk.has_settled() == Some(true)
+    }
+
+    /// Whether the ticks could be read if the walk settles. One that does not will refuse by itself.
+    fn may_settle_in_time(&self, means: &[RBig]) -> bool {
+        self.walk.has_settled().is_some() && self.likely_ticks(means) <= MOST_SETTLED_TICKS
+    }
+
+    fn likely_ticks(&self, means: &[RBig]) -> f64 {
+        let sizes = means.iter().map(|mean| size_of(mean).scaled_down(0));
+        sizes.map(|mean| window_length(mean, self.arithmetic.bits())).sum()
     }
 
     fn product_work(&self) -> f64 {
@@ -90,8 +121,7 @@ impl<'a, A: Arithmetic> Propagator<'a, A> {
 
     fn ticking_work(&self, means: &[RBig]) -> f64 {
         let sizes = means.iter().map(|mean| size_of(mean).scaled_down(0));
-        let terms: f64 =
-            sizes.clone().map(|mean| window_length(mean, self.arithmetic.bits())).sum();
+        let terms = self.likely_ticks(means);
         let reading = (self.transitions.read.len() + 4) as f64 * self.product_work();
         let (ticks, step_work) = (sizes.fold(0.0, f64::max), self.walk.most_step_work());
         let by_powers = self.walk.dense_work(ticks as u64).unwrap_or(f64::INFINITY);
@@ -125,7 +155,7 @@ impl<'a, A: Arithmetic> Propagator<'a, A> {
                 none.insert((walk, Squaring::of_matrix(matrix, self.arithmetic)))
             }
         };
-        let vectors = mixtures(walk, start, &fractions, self.arithmetic.bits())?;
+        let vectors = mixtures(walk, start, &fractions, self.arithmetic.bits(), MAX_WORK)?;
         let leap = |(vector, whole): (Reading<A>, dashu_int::IBig)| {
             let vector = vector.into_iter().map(|(place, entry)| (place as u32, entry)).collect();
             Ok(self.transitions.read_from(&powers.leap(vector, &whole.unsigned_abs())?))
@@ -142,7 +172,8 @@ fn one_tick<A: Arithmetic>(
 ) -> Result<Groups<(u32, A::Value)>> {
     let (bits, mut matrix) = (walk.arithmetic.bits() + SPARE_BITS + doublings, Groups::default());
     for place in 0..places as u32 {
-        let row = mixtures(walk, &vec![(place, RBig::ONE)], &[RBig::ONE], bits)?.remove(0);
+        let row =
+            mixtures(walk, &vec![(place, RBig::ONE)], &[RBig::ONE], bits, MAX_WORK)?.remove(0);
         matrix.push(row.into_iter().map(|(to, entry)| (to as u32, entry)));
     }
     Ok(matrix)
@@ -184,7 +215,7 @@ mod tests {
             assert_eq!(propagator.leaping.is_some(), leaps);
         }
         let means = [1, 7, 2999].map(|thirds: u32| RBig::from(thirds) / RBig::from(3));
-        let ticked = mixtures(&mut propagator.walk, &start, &means, 60).unwrap();
+        let ticked = mixtures(&mut propagator.walk, &start, &means, 60, MAX_WORK).unwrap();
         for (ticked, mut leapt) in ticked.into_iter().zip(propagator.leap(&start, &means).unwrap())
         {
             leapt.sort_by_key(|(place, _)| *place);

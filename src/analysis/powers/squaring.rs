@@ -14,6 +14,9 @@ use crate::monitor::Phase;
 use crate::solve::arithmetic::{Accumulator, Arithmetic, Value};
 use crate::solve::block::Sparse;
 
+/// A sum of fewer fractions cannot be much longer than they are.
+const FEW_TERMS: usize = 4;
+
 /// The matrix to a power of 2, with a row for each place that gives.
 pub(super) struct Power<V> {
     pub(super) rows: Groups<(u32, V)>,
@@ -43,6 +46,11 @@ pub(super) fn product_work<A: Arithmetic>(a_bits: f64, b_bits: f64) -> f64 {
     let (long, short) = (a_bits.max(b_bits) / 64.0, a_bits.min(b_bits) / 64.0);
     let overhead = if A::IS_EXACT || long > 2.0 { 300.0 } else { 0.0 };
     overhead + 6.0 * long * (1.0 + short.min(6.0 * short.cbrt()))
+}
+
+/// The work of the gcds that made a sum longer than its terms, because their denominators differ.
+fn gcd_work(sum_bits: usize, term_bits: usize) -> usize {
+    8 * (sum_bits.saturating_sub(2 * term_bits) / 64).pow(2)
 }
 
 /// The length of an entry, or for a fraction, of either of its parts.
@@ -81,7 +89,7 @@ impl<'a, A: Arithmetic> Squaring<'a, A> {
             self.square()?;
         }
         for level in (0..steps.bit_len()).filter(|&level| steps.bit(level)) {
-            vector = self.multiply(&vector, level);
+            vector = self.multiply(&vector, level)?;
         }
         Ok(vector)
     }
@@ -95,7 +103,7 @@ impl<'a, A: Arithmetic> Squaring<'a, A> {
         }
         let level = (self.powers.len() - 1).min(most.ilog2() as usize);
         let previous = std::mem::take(&mut self.vector);
-        (self.vector, self.previous) = (self.multiply(&previous, level), previous);
+        (self.vector, self.previous) = (self.multiply(&previous, level)?, previous);
         Ok(1 << level)
     }
 
@@ -104,10 +112,10 @@ impl<'a, A: Arithmetic> Squaring<'a, A> {
         self.vector = std::mem::take(&mut self.previous);
     }
 
-    fn multiply(&mut self, vector: &[(u32, A::Value)], level: usize) -> Sparse<A::Value> {
+    fn multiply(&mut self, vector: &[(u32, A::Value)], level: usize) -> Result<Sparse<A::Value>> {
         let power = &mut self.powers[level];
         let (mut reached, mut products, mut bits) = (Vec::with_capacity(vector.len()), 0, 0);
-        for (from, mass) in vector {
+        for (done, (from, mass)) in (1_usize..).zip(vector) {
             let row = &power.rows[*from as usize];
             for (to, probability) in row {
                 let sum = self.sums[*to as usize].get_or_insert_with(|| {
@@ -117,6 +125,11 @@ impl<'a, A: Arithmetic> Squaring<'a, A> {
                 sum.add_product(mass, probability);
             }
             (products, bits) = (products + row.len(), bits.max(length::<A>(mass)));
+            if A::IS_EXACT && done >= FEW_TERMS && done.is_power_of_two() {
+                let sums = reached.iter().filter_map(|&to| self.sums[to as usize].as_ref());
+                let gcds = sums.map(|sum| gcd_work(sum.bits() / 2, bits + power.bits));
+                self.arithmetic.effort().spend(gcds.sum())?;
+            }
         }
         let work = (products + 4) as f64 * product_work::<A>(bits as f64, power.bits as f64);
         power.stepping_work += work;
@@ -128,7 +141,7 @@ impl<'a, A: Arithmetic> Squaring<'a, A> {
             product.push((to, sum.take()));
             self.spare_sums.push(sum);
         }
-        product
+        Ok(product)
     }
 
     fn square(&mut self) -> Result<()> {
@@ -137,7 +150,7 @@ impl<'a, A: Arithmetic> Squaring<'a, A> {
         for place in 0..places {
             self.arithmetic.effort().check(Phase::Stepping, place, places)?;
             let row = self.powers[top].rows[place].to_vec();
-            let mut row = self.multiply(&row, top);
+            let mut row = self.multiply(&row, top)?;
             row.iter_mut().for_each(|(_, entry)| entry.shorten());
             square.push(row);
         }

@@ -16,11 +16,12 @@ use crate::solve::decimal::Decimals;
 use crate::solve::effort::Effort;
 use crate::solve::exact::Fractions;
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Used {
     Floats,
     Pairs,
     DensePowers,
+    Tail,
     Integers,
     Own,
 }
@@ -52,9 +53,16 @@ impl Line {
         transitions
     }
 
-    /// Checks the readings in both directions, and says what took the last steps.
+    /// [`Self::used_each_way`] where the two are the same.
     fn used_by<A: Arithmetic>(self, arithmetic: &A) -> Used {
-        let [forward, backward] = [false, true].map(|is_backward| {
+        let [forward, backward] = self.used_each_way(arithmetic);
+        assert_eq!(forward, backward);
+        forward
+    }
+
+    /// Checks the readings forward and backward, and says what took the last steps.
+    fn used_each_way<A: Arithmetic>(self, arithmetic: &A) -> [Used; 2] {
+        [false, true].map(|is_backward| {
             let transitions = self.transitions(is_backward);
             let first = if is_backward { self.states } else { 0 };
             let shares = [2, 5].map(|sevenths: u8| RBig::from(sevenths) / RBig::from(7));
@@ -74,15 +82,14 @@ impl Line {
                 assert_close(&found, from_rational(&exact.clone().into_unreduced()), arithmetic);
             }
             match walk.engine {
+                Engine::Floats(floats, _) if floats.has_settled() => Used::Tail,
                 Engine::Floats(..) if walk.dense.work > 0.0 => Used::DensePowers,
                 Engine::Floats(_, []) => Used::Pairs,
                 Engine::Floats(..) => Used::Floats,
                 Engine::Integers(_) => Used::Integers,
                 Engine::Own(_) => Used::Own,
             }
-        });
-        assert_eq!(forward, backward);
-        forward
+        })
     }
 }
 
@@ -113,14 +120,19 @@ fn floats_enclose_the_fraction_and_give_way_when_they_must() {
 }
 
 #[test]
-fn dense_powers_enclose_the_fraction() {
+fn dense_powers_and_tails_enclose_the_fraction() {
+    use Used::{DensePowers, Tail};
     let slow = Line { states: 5, speed: |_| 1, steps: 3001 };
     // Four moves to the left from its last state are so unlikely that its powers are flushed.
     let steep = Line { states: 8, speed: |x| if x < 3 { 1 } else { 1 << 120 }, ..slow };
-    for line in [slow, steep] {
-        for bits in [30, 70] {
-            assert_eq!(line.used_by(&Decimals::<Float128>::aiming_at(bits)), Used::DensePowers);
-        }
+    // A run is slow to leave either of its two wells.
+    let split = Line { states: 8, speed: |x| if (3..5).contains(&x) { 99 } else { 1 }, ..slow };
+    let brief = Line { speed: |_| 9, ..slow };
+    for bits in [30, 70] {
+        let arithmetic = Decimals::<Float128>::aiming_at(bits);
+        let used = [slow, steep, split, brief].map(|line| line.used_each_way(&arithmetic));
+        let (forward, backward) = ([Tail, DensePowers], [DensePowers, Tail]);
+        assert_eq!(used, [forward, forward, [DensePowers; 2], backward]);
     }
 }
 

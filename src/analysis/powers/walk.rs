@@ -7,9 +7,10 @@ use std::cmp::Ordering;
 use dashu_ratio::RBig;
 
 use super::dense_powers::DensePowers;
-use super::float_walk::{FloatWalk, PlainWalk, WalkingFloat};
+use super::float_walk::{FloatWalk, MAX_BATCH, WalkingFloat};
 use super::forecast::{Forecast, MAX_WORK, TRIAL_WORK, too_slow};
 use super::integer_walk::IntegerWalk;
+use super::plain_walk::PlainWalk;
 use super::squaring::{Squaring, product_work, squaring_products};
 use super::transitions::Transitions;
 use crate::Result;
@@ -26,8 +27,11 @@ const LEEWAY: f64 = 8.0;
 /// A second try aims below this, and does without floats: the first may have failed for what they flush.
 const LEAST_TOLERANCE: f64 = 1e-25;
 
-/// Floats get this much work to see whether the chain dies out, before a long walk is refused.
+/// Floats get this much work to see whether the vector settles or dies out, before a long walk is refused.
 const FLOAT_TRIAL_WORK: f64 = 8.0 * TRIAL_WORK;
+
+/// Floats first look whether the vector has settled at this step, and then whenever the steps have doubled.
+const FIRST_PROBE: u64 = 32;
 
 /// The entries that are read and may be above zero, each under its number among those that are read.
 pub(crate) type Reading<A> = Vec<(usize, <A as Arithmetic>::Value)>;
@@ -43,6 +47,7 @@ pub(crate) struct Walk<'a, A: Arithmetic> {
     /// For each place, those that it gives to.
     pattern: OnceCell<Groups>,
     start: Sparse<RBig>,
+    ever_read: OnceCell<Vec<bool>>,
     steps: u64,
     /// The last step that is known to be wanted, by which the work is foretold.
     last: u64,
@@ -51,6 +56,9 @@ pub(crate) struct Walk<'a, A: Arithmetic> {
     pub(super) planned_starts: usize,
     /// An entry that is read need not be close while it is under this.
     pub(crate) floor: f64,
+    /// The step of the next look at whether the vector has settled. A new start is taken to settle no
+    /// sooner than the last one did.
+    probe: u64,
     forecast: Forecast,
     /// An earlier vector, sorted by place, and its step. If it comes again, the walk is in a cycle.
     landmark: (Sparse<A::Value>, u64),
@@ -89,7 +97,7 @@ impl<'a, A: Arithmetic> Engine<'a, A> {
             arithmetic: &impl Arithmetic,
         ) -> Option<Box<dyn PlainWalk + 'a>> {
             let allowed = Some(allowed_error(arithmetic)).filter(|&x| x > 100.0 * T::ROUNDING)?;
-            let floats = FloatWalk::<T>::new(transitions, arithmetic.tolerance())?;
+            let floats = FloatWalk::<T>::new(transitions, arithmetic.tolerance());
             (floats.start_error <= allowed).then(|| Box::new(floats) as _)
         }
         loop {
@@ -133,11 +141,13 @@ impl<'a, A: Arithmetic> Walk<'a, A> {
             reads_all: false,
             pattern: OnceCell::new(),
             start: Vec::new(),
+            ever_read: OnceCell::new(),
             steps: 0,
             last: 0,
             restarts: 0,
             planned_starts: 1,
             floor: 0.0,
+            probe: FIRST_PROBE,
             forecast: Forecast::default(),
             landmark: Default::default(),
         }
@@ -147,6 +157,7 @@ impl<'a, A: Arithmetic> Walk<'a, A> {
     /// toward squaring.
     pub(crate) fn restart(&mut self, start: &Sparse<RBig>, last: u64) -> Result<()> {
         (self.start, self.last, self.restarts) = (start.clone(), last, self.restarts + 1);
+        self.ever_read.take();
         self.rewind()
     }
 
@@ -178,8 +189,13 @@ impl<'a, A: Arithmetic> Walk<'a, A> {
         Ok(())
     }
 
-    /// For each entry that is read, whether a walk from a start ever makes it positive.
-    pub(super) fn ever_reads(&self, start: &Sparse<RBig>) -> Vec<bool> {
+    /// For each entry that is read, whether the walk ever makes it positive.
+    fn ever_reads(&self) -> &[bool] {
+        self.ever_read.get_or_init(|| self.ever_reads_from(&self.start))
+    }
+
+    /// The same for a walk from another start.
+    pub(super) fn ever_reads_from(&self, start: &Sparse<RBig>) -> Vec<bool> {
         let pattern = self.pattern.get_or_init(|| self.transitions.pattern());
         let mut is_reached = vec![false; pattern.len()];
         let mut waiting: Vec<_> = start.iter().map(|(place, _)| *place).collect();
@@ -246,14 +262,12 @@ impl<'a, A: Arithmetic> Walk<'a, A> {
                 // A tally misses what was lost at each step since.
                 let misses =
                     if self.transitions.has_tallies() { 1.1 * self.steps as f64 } else { 0.0 };
-                let shortfall = floats.shortfall() * (1.0 + misses);
-                let margin = 1.0 + 2.0 * floats.error_after(0) + 8.0 * f64::EPSILON;
                 let enclosed = |(number, &place): (usize, &u32)| {
-                    let entry = floats.get(place as usize);
-                    ((entry[0] + shortfall) * margin > bound(number)).then(|| {
-                        let share = floats.error_of(place as usize);
-                        (number, self.arithmetic.enclose(entry, share, shortfall))
-                    })
+                    let mut entry = floats.entry(place as usize);
+                    entry.shortfall *= 1.0 + misses;
+                    let is_out_of_reach = || entry.parts[0] == 0.0 && !self.ever_reads()[number];
+                    let matters = entry.may_exceed(bound(number)) && !is_out_of_reach();
+                    matters.then(|| (number, self.arithmetic.enclose(entry)))
                 };
                 self.transitions.read.iter().enumerate().filter_map(enclosed).collect()
             }
@@ -307,9 +321,13 @@ impl<'a, A: Arithmetic> Walk<'a, A> {
 
     /// Takes from 1 to `most` steps, as many as it pays to take at once, and says how many.
     pub(crate) fn advance(&mut self, most: u64) -> Result<u64> {
-        while let Some(kinds) = self.better_than_floats(most) {
-            self.change_engine(kinds)?;
-        }
+        let most = loop {
+            let most = self.probe_if_due(most);
+            match self.better_than_floats(most) {
+                Some(kinds) => self.change_engine(kinds)?,
+                None => break most,
+            }
+        };
         if let Engine::Integers(integers) = &mut self.engine
             && integers.is_wasteful(false)
         {
@@ -342,6 +360,29 @@ impl<'a, A: Arithmetic> Walk<'a, A> {
         }
     }
 
+    /// Gives how many of so many steps can be taken before the next probe.
+    fn probe_if_due(&mut self, most: u64) -> u64 {
+        let Engine::Floats(floats, _) = &mut self.engine else { return most };
+        if (1..self.probe.saturating_mul(4)).contains(&self.last) {
+            // So few steps are left that there is little to gain.
+            return most;
+        } else if self.steps >= self.probe {
+            floats.try_to_settle();
+        }
+        if floats.has_settled() {
+            return most;
+        } else if self.steps >= self.probe {
+            self.probe = self.steps.saturating_mul(2);
+        }
+        most.min(self.probe - self.steps)
+    }
+
+    /// Whether the steps from here on take no work, or `None` if that can never be.
+    pub(super) fn has_settled(&self) -> Option<bool> {
+        let Engine::Floats(floats, _) = &self.engine else { return None };
+        Some(floats.has_settled())
+    }
+
     /// The dense power that takes so many steps for less than single steps in floats do, if there is one.
     /// Those first get some work, to see whether the chain dies out.
     fn level_to_leap_at(&self, steps: u64) -> Option<usize> {
@@ -361,7 +402,8 @@ impl<'a, A: Arithmetic> Walk<'a, A> {
     fn is_hopeless_in_floats(&self, end: u64) -> bool {
         let Engine::Floats(floats, better) = &self.engine else { return false };
         let left = end - self.steps;
-        if floats.work() <= FLOAT_TRIAL_WORK && self.better_than_floats(left).is_none() {
+        let are_at_an_end = self.better_than_floats(left).is_some_and(<[_]>::is_empty);
+        if floats.has_settled() || (floats.work() <= FLOAT_TRIAL_WORK && !are_at_an_end) {
             return false;
         }
         let stepping = if floats.error_after(left) <= allowed_error(self.arithmetic) {
@@ -378,10 +420,17 @@ impl<'a, A: Arithmetic> Walk<'a, A> {
     /// off after another batch.
     fn better_than_floats(&self, most: u64) -> Option<&'static [FloatKind]> {
         let Engine::Floats(floats, better) = &self.engine else { return None };
-        if floats.work() > self.own_squaring_work(self.steps.saturating_add(most)) {
-            return Some(&[]);
-        }
-        (floats.error_after(most.min(64)) > allowed_error(self.arithmetic)).then_some(better)
+        let batch = match floats.has_settled() {
+            true => most,
+            false
+                if floats.work()
+                    > self.own_squaring_work(self.last.max(self.steps.saturating_add(most))) =>
+            {
+                return Some(&[]);
+            }
+            false => most.min(MAX_BATCH),
+        };
+        (floats.error_after(batch) > allowed_error(self.arithmetic)).then_some(better)
     }
 }
 

@@ -85,7 +85,7 @@ impl Comparisons for Search<'_> {
         let mut review = propagator.must_tick(affordable).then(|| &tick * RBig::from(trial));
         while !self.brackets.is_empty() {
             let is_far = |far: &mut RBig| self.brackets.iter().any(|bracket| bracket.below > *far);
-            if review.take_if(is_far).is_some() {
+            if review.take_if(is_far).is_some() && !propagator.has_settled() {
                 self.passage.refuse_if_past(affordable, &highest(self.open, self.levels))?;
             }
             if !self.narrow(&mut propagator, &tick, arithmetic)? {

@@ -10,6 +10,7 @@ use super::goal::Goal;
 use crate::graph::rows::Rows;
 use crate::number::extended::ExtendedFloat;
 use crate::number::float::Float;
+use crate::number::plain::Approximation;
 use crate::solve::arithmetic::{Arithmetic, Value};
 use crate::solve::block::{Block, Request};
 use crate::solve::effort::Effort;
@@ -100,17 +101,19 @@ impl<F: Float> Arithmetic for Decimals<F> {
         value.error = add_errors(value.error, in_units(share, self.goal.precision));
     }
 
-    fn enclose(&self, value: [f64; 2], share: f64, shortfall: f64) -> Enclosure<F> {
+    fn enclose(&self, value: Approximation) -> Enclosure<F> {
+        let (Approximation { parts, exponent, share, shortfall }, Goal { precision, .. }) =
+            (value, self.goal);
         let exactly =
-            |value: f64| F::from_extended(ExtendedFloat::new(value, 0), self.goal.precision);
-        let error = in_units(ExtendedFloat::new(share, 0), self.goal.precision);
-        // An absolute error is the relative error of a term that is both added and subtracted.
-        let padding = exactly(2.0 * shortfall / share);
-        Enclosure {
-            positive: F::from_pair(value, self.goal.precision).plus(&padding),
-            negative: padding,
-            error: add_errors(error, 2.0),
+            |x: f64, exponent| F::from_extended(ExtendedFloat::new(x, exponent), precision);
+        let mut size = F::from_pair(parts, precision);
+        if exponent != 0 {
+            size = size.times(&exactly(1.0, exponent));
         }
+        let error = add_errors(in_units(ExtendedFloat::new(share, 0), precision), 3.0);
+        // An absolute error is the relative error of a term that is both added and subtracted.
+        let padding = exactly(2.0 * shortfall / share, 0);
+        Enclosure { positive: size.plus(&padding), negative: padding, error }
     }
 
     #[inline(always)]

@@ -228,6 +228,10 @@ impl Accumulator<Fraction> for Sum {
         Sum::add(self, product);
     }
 
+    fn bits(&self) -> usize {
+        Sum::bits(self)
+    }
+
     fn take(&mut self) -> Fraction {
         let mut total = Sum::take(self);
         total.reduce_if_due();
