@@ -40,6 +40,12 @@ pub(super) fn window_length(mean: f64, bits: usize) -> f64 {
     3.0 * (mean * depth).sqrt() + depth / 3.0
 }
 
+/// The work of weighing so many entries at one tick. To enclose one takes as long as two short products.
+pub(super) fn reading_work<A: Arithmetic>(entries: usize, bits: usize) -> f64 {
+    let bits = bits.max(128) as f64;
+    (entries + 4) as f64 * (product_work::<A>(bits, bits) + 2.0 * product_work::<A>(128.0, 128.0))
+}
+
 /// The ticks outside which each tail is under 2^−`depth` of the largest weight.
 ///
 /// Past a tick k on either side, the weights times 1 + k sum to at most its own weight times (1 + k)²:
@@ -72,7 +78,7 @@ pub(super) fn mixtures<A: Arithmetic>(
     start: &Sparse<RBig>,
     means: &[RBig],
     bits: usize,
-    budget: f64,
+    mut budget: f64,
 ) -> Result<Vec<Reading<A>>> {
     let (arithmetic, is_reached) = (walk.arithmetic, walk.ever_reads_from(start));
     let mut readings = vec![Vec::new(); means.len()];
@@ -81,7 +87,7 @@ pub(super) fn mixtures<A: Arithmetic>(
         (0..means.len()).map(|number| (number, bits as f64 + FIRST_SMALLNESS)).collect();
     while !open.is_empty() {
         let windows = open.iter().map(|&(number, depth)| (&means[number], depth));
-        let all_sums = truncated(walk, start, windows, is_reached.len(), budget)?;
+        let all_sums = truncated(walk, start, windows, is_reached.len(), &mut budget)?;
         for ((number, depth), mut sums) in std::mem::take(&mut open).into_iter().zip(all_sums) {
             let mut worst = f64::NEG_INFINITY;
             let reached = sums.iter_mut().zip(&is_reached).filter(|(_, reached)| **reached);
@@ -101,13 +107,13 @@ pub(super) fn mixtures<A: Arithmetic>(
     Ok(readings)
 }
 
-/// The weighted means over each window, in one walk.
+/// The weighted means over each window, in one walk, whose work comes off the `budget`.
 fn truncated<'m, A: Arithmetic>(
     walk: &mut Walk<A>,
     start: &Sparse<RBig>,
     means_and_depths: impl Iterator<Item = (&'m RBig, f64)>,
     entries: usize,
-    budget: f64,
+    budget: &mut f64,
 ) -> Result<Vec<Vec<A::Value>>> {
     let arithmetic = walk.arithmetic;
     let begin = |(mean, depth)| {
@@ -119,7 +125,8 @@ fn truncated<'m, A: Arithmetic>(
     let mut series: Vec<_> = means_and_depths.map(begin).collect();
     let last = series.iter().map(|series| series.last).max().unwrap_or(0);
     let terms: f64 = series.iter().map(|series| (series.last - series.first) as f64).sum();
-    if terms * entries as f64 * product_work::<A>(128.0, 128.0) > budget {
+    *budget -= terms * reading_work::<A>(entries, arithmetic.bits());
+    if *budget < 0.0 {
         return Err(too_slow(last));
     }
     let mut waiting: Vec<_> = series.iter_mut().collect();

@@ -7,7 +7,7 @@ use dashu_int::ops::{BitTest, UnsignedAbs};
 use dashu_ratio::RBig;
 
 use super::forecast::MAX_WORK;
-use super::poisson::{mixtures, size_of, window_length};
+use super::poisson::{mixtures, reading_work, size_of, window_length};
 use super::squaring::{Squaring, product_work};
 use super::transitions::Transitions;
 use super::walk::{Reading, Walk};
@@ -122,7 +122,7 @@ impl<'a, A: Arithmetic> Propagator<'a, A> {
     fn ticking_work(&self, means: &[RBig]) -> f64 {
         let sizes = means.iter().map(|mean| size_of(mean).scaled_down(0));
         let terms = self.likely_ticks(means);
-        let reading = (self.transitions.read.len() + 4) as f64 * self.product_work();
+        let reading = reading_work::<A>(self.transitions.read.len(), self.arithmetic.bits());
         let (ticks, step_work) = (sizes.fold(0.0, f64::max), self.walk.most_step_work());
         let by_powers = self.walk.dense_work(ticks as u64).unwrap_or(f64::INFINITY);
         (ticks * step_work).min(by_powers + terms * step_work) + terms * reading
