@@ -1,6 +1,7 @@
 //! The numbers of an answer in one flat list, so that they can be reduced or rounded together.
 
 use dashu_int::UBig;
+use dashu_ratio::RBig;
 use num_rational::BigRational;
 
 use super::starts::Origins;
@@ -16,6 +17,20 @@ pub(crate) trait Calculation {
     fn figures<A: Arithmetic>(&self, arithmetic: &A) -> Result<Figures<Self::Key, A::Value>>;
 
     fn size(&self) -> Size;
+
+    /// The horizon that a figure is for, if it has one.
+    fn horizon_of(&self, _key: Self::Key) -> Option<&RBig> {
+        None
+    }
+
+    /// [`Self::figures`] where only those up to a `last` horizon need to be right.
+    fn figures_up_to<A: Arithmetic>(
+        &self,
+        _last: Option<&RBig>,
+        arithmetic: &A,
+    ) -> Result<Figures<Self::Key, A::Value>> {
+        self.figures(arithmetic)
+    }
 
     /// Whether the figures are fractions. If not, no exact arithmetic is ever asked for them.
     fn is_rational(&self) -> bool {

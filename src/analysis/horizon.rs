@@ -73,3 +73,12 @@ pub(super) fn ascending(horizons: &[RBig]) -> Vec<usize> {
     order.sort_by_key(|&number| &horizons[number]);
     order
 }
+
+/// Whether a horizon is no later than the `last` one that is wanted, if there is such a limit.
+pub(super) fn is_up_to(horizon: &RBig, last: Option<&RBig>) -> bool {
+    last.is_none_or(|last| horizon <= last)
+}
+
+pub(super) fn count_up_to(horizons: &[RBig], last: Option<&RBig>) -> usize {
+    horizons.iter().filter(|horizon| is_up_to(horizon, last)).count()
+}

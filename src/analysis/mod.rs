@@ -43,6 +43,7 @@
 
 mod absorption;
 mod check;
+mod digits;
 pub(crate) mod doomsday;
 mod figures;
 mod horizon;

@@ -2,29 +2,22 @@
 
 use num_rational::BigRational;
 
+use super::digits::rounded_figures;
 use super::figures::{Calculation, Figures};
 use crate::chain::model::Model;
 use crate::number::decimal::Decimal;
-use crate::number::float::Float;
 use crate::number::formula::{Formula, Variables};
-use crate::number::fraction::Fraction;
 use crate::number::lowest_terms::{self, lowest_terms};
 use crate::number::numeric::{Number, Numeric};
-use crate::solve::decimal::{Decimals, Rounder};
 use crate::solve::effort::Effort;
 use crate::solve::exact::Fractions;
 use crate::solve::formula::Formulas;
-use crate::solve::ladder::{self, Task};
-use crate::{Action, Error, Remedy, Result, parallel};
+use crate::{Action, Error, Remedy, Result};
 
 const MAX_DIGITS: usize = 1_000_000;
 
 /// The work of fractions that count as cheap, which is about a tenth of a second.
 pub(super) const CHEAP_WORK: u64 = 300_000_000;
-
-/// The first try aims at this many bits beyond the digits, and one more for each doubling of the
-/// number of figures. Then under one answer in a hundred has a figure too near a tie.
-const GUARD_BITS: usize = 6;
 
 /// How exact an answer is to be. Every one of these is proved.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -157,57 +150,5 @@ fn fractions<C: Calculation>(calculation: &C, effort: Effort) -> Result<Evaluate
 }
 
 fn decimals<C: Calculation>(calculation: &C, digits: usize) -> Result<Evaluated<C::Key>> {
-    let size = calculation.size();
-    let count = size.subjects.saturating_mul(size.figures_each).max(1);
-    let bits = ladder::bits_for(digits) + GUARD_BITS + count.ilog2() as usize;
-    ladder::settle(&mut Rounding { calculation, digits }, size.moves, bits)
-        .map(|figures| Evaluated { figures, digits: Some(digits) })
-}
-
-/// The task of finding every figure's digits.
-struct Rounding<'a, C> {
-    calculation: &'a C,
-    digits: usize,
-}
-
-impl<C: Calculation> Task for Rounding<'_, C> {
-    type Output = Figures<C::Key, Number>;
-
-    fn is_rational(&self) -> bool {
-        self.calculation.is_rational()
-    }
-
-    fn exactly(&mut self, arithmetic: &Fractions) -> Result<Self::Output> {
-        let Figures { places, values } = self.calculation.figures(arithmetic)?;
-        let mut figures =
-            Figures { places, values: values.into_iter().map(Fraction::into_unreduced).collect() };
-        self.calculation.complete(&mut figures);
-        Ok(figures.map(|value| Number::Decimal(Decimal::of_fraction(&value, self.digits))))
-    }
-
-    fn approximately<F: Float>(
-        &mut self,
-        arithmetic: &Decimals<F>,
-    ) -> Result<Option<Self::Output>> {
-        const BATCH: usize = 8192;
-        let is_rational = self.is_rational();
-        let (Figures { places, values }, digits) =
-            (self.calculation.figures(arithmetic)?, self.digits);
-        let batches =
-            parallel::try_map(values.chunks(BATCH).collect(), 100 * values.len(), |batch| {
-                let mut rounder = Rounder::new(digits);
-                let round = |value| match rounder.round(value)? {
-                    None if !is_rational => Ok(rounder.round_past_tie(value)),
-                    rounded => Ok(rounded),
-                };
-                batch.iter().map(round).collect::<Result<Option<Vec<_>>>>()
-            })?;
-        drop(values);
-        let Some(batches) = batches.into_iter().collect::<Option<Vec<_>>>() else {
-            return Ok(None);
-        };
-        let mut values = Vec::with_capacity(places.len());
-        values.extend(batches.into_iter().flatten().map(Number::Decimal));
-        Ok(Some(Figures { places, values }))
-    }
+    Ok(Evaluated { figures: rounded_figures(calculation, digits)?, digits: Some(digits) })
 }

@@ -246,3 +246,43 @@ fn chances_too_small_for_a_float_are_bounded_or_kept() {
     }
     assert_rounds!(8, chain.visits_within([9]), from_each([0, 1]));
 }
+
+#[test]
+fn a_tie_at_an_early_horizon_needs_no_fraction_at_a_late_one() {
+    // Ten tails in a row have the chance 0.0009765625, which is halfway between two decimals of six digits.
+    let flips = |&x: &u32| if x % 20 == 0 { vec![] } else { vec![(x - 1, 1), (x + 1, 1)] };
+    let chain = Chain::explore(10, flips).unwrap().with_state_reward("r", [(1, 1)]).unwrap();
+    let (horizons, tie) = ([1_000_000_000_u64, 10], decimal(&number("1/1024"), 6));
+    let trace = chain.trace(horizons).digits(6).from(10).unwrap();
+    let ruined: Vec<_> = trace.values().iter().map(|at| at.get(0).unwrap().to_string()).collect();
+    assert_eq!(ruined, ["0.500000", &tie]);
+    let time = chain.time().target([0]).within(horizons).at([10]).digits(6).from(10).unwrap();
+    assert_eq!(format!("{:?}", time.within()), format!("[0.500000, {tie}]"));
+    assert_eq!(time.at()[0].to_string(), tie);
+    // The state beside the end is first reached by nine tails, and is visited once on average.
+    let total = chain.total("r").within(horizons).digits(6).from(10).unwrap();
+    assert_eq!(
+        format!("{:?}", total.of("r").unwrap()),
+        format!("[1.00000, {}]", decimal(&number("1/512"), 6))
+    );
+    for digits in 1..8 {
+        assert_rounds!(digits, chain.trace(0..40), from_each([3, 10]));
+        assert_rounds!(
+            digits,
+            chain.time().target([0, 3]).within(0..40).at(0..20),
+            from_each([3, 10])
+        );
+        assert_rounds!(digits, chain.time().reward("r").within(0..9).at(0..5), from(2));
+        assert_rounds!(digits, chain.total("r").within(0..40), from_each([1, 2, 10]));
+    }
+}
+
+#[test]
+fn a_far_step_that_nears_a_tie_is_refused_with_the_cause() {
+    // The chances tend to 0.625 and 0.375.
+    let chain = Chain::from_counts([[7, 3], [5, 5]]).unwrap();
+    let refusal = chain.step(1_000_000_000).digits(2).from(0).unwrap_err().to_string();
+    assert!(refusal.contains("halfway") && refusal.contains("one more digit"), "{refusal}");
+    let step = chain.step(1_000_000_000).digits(3).from(0).unwrap();
+    assert_eq!(step.get(0).unwrap().to_string(), "0.625");
+}

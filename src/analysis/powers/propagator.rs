@@ -30,6 +30,7 @@ pub(crate) struct Propagator<'a, A: Arithmetic> {
     walk: Walk<'a, A>,
     /// Once squaring has been chosen: a walk that reads every place, and the matrix's powers.
     leaping: Option<(Walk<'a, A>, Squaring<'a, A>)>,
+    last_horizon: Option<&'a RBig>,
 }
 
 impl<'a, A: Arithmetic> Propagator<'a, A> {
@@ -39,6 +40,7 @@ impl<'a, A: Arithmetic> Propagator<'a, A> {
             arithmetic,
             walk: Walk::new(transitions, arithmetic)?,
             leaping: None,
+            last_horizon: None,
         })
     }
 
@@ -48,6 +50,11 @@ impl<'a, A: Arithmetic> Propagator<'a, A> {
         self
     }
 
+    /// Leaves the horizons after the `last` unread.
+    pub(crate) fn up_to(self, last: Option<&'a RBig>) -> Self {
+        Self { last_horizon: last, ..self }
+    }
+
     /// Gives `visit` each horizon's number with its reading. The horizons have been checked.
     pub(crate) fn read_at(
         &mut self,
@@ -55,22 +62,23 @@ impl<'a, A: Arithmetic> Propagator<'a, A> {
         horizons: &[RBig],
         mut visit: impl FnMut(usize, Reading<A>) -> Result<()>,
     ) -> Result<()> {
+        let mut numbers = horizon::ascending(horizons);
+        numbers.retain(|&number| horizon::is_up_to(&horizons[number], self.last_horizon));
         let Some(rate) = &self.transitions.tick_rate else {
             let steps = |number: usize| horizon::steps(&horizons[number]).unwrap_or_default();
-            self.walk.restart(start, (0..horizons.len()).map(steps).max().unwrap_or(0))?;
-            return horizon::ascending(horizons).into_iter().try_for_each(|number| {
+            self.walk.restart(start, numbers.last().copied().map_or(0, steps))?;
+            return numbers.into_iter().try_for_each(|number| {
                 self.walk.go_to(steps(number))?;
                 visit(number, self.walk.read())
             });
         };
-        let means: Vec<_> = horizons.iter().map(|time| time * rate).collect();
+        let means: Vec<_> = numbers.iter().map(|&number| &horizons[number] * rate).collect();
         let in_terms_of_time = |error| match error {
             Error::TooLarge { .. } => too_long(),
             other => other,
         };
         let readings = self.tick_or_leap(start, &means).map_err(in_terms_of_time)?;
-        let mut readings = readings.into_iter().enumerate();
-        readings.try_for_each(|(number, reading)| visit(number, reading))
+        numbers.into_iter().zip(readings).try_for_each(|(number, reading)| visit(number, reading))
     }
 
     /// A reading for each mean number of ticks, in the cheaper way.

@@ -40,9 +40,24 @@ impl Calculation for Chances<'_> {
     type Key = Chance;
 
     fn figures<A: Arithmetic>(&self, arithmetic: &A) -> Result<Figures<Chance, A::Value>> {
+        self.figures_up_to(None, arithmetic)
+    }
+
+    fn horizon_of(&self, chance: Chance) -> Option<&RBig> {
+        Some(match chance {
+            Chance::Within(number) => &self.within[number as usize],
+            Chance::At(number) => &self.at[number as usize],
+        })
+    }
+
+    fn figures_up_to<A: Arithmetic>(
+        &self,
+        last: Option<&RBig>,
+        arithmetic: &A,
+    ) -> Result<Figures<Chance, A::Value>> {
         match &self.plan {
-            Plan::Walking { keeping, losing } => self.by_walking(keeping, losing, arithmetic),
-            Plan::Earning(_, prices) => self.by_earning(prices, arithmetic),
+            Plan::Walking { keeping, losing } => self.by_walking(keeping, losing, last, arithmetic),
+            Plan::Earning(_, prices) => self.by_earning(prices, last, arithmetic),
         }
     }
 
@@ -69,6 +84,7 @@ impl Chances<'_> {
         &self,
         keeping: &[Leg],
         losing: &[Leg],
+        last: Option<&RBig>,
         arithmetic: &A,
     ) -> Result<Figures<Chance, A::Value>> {
         let mut figures = Figures::default();
@@ -77,9 +93,10 @@ impl Chances<'_> {
         for (legs, horizons, key) in
             kinds.into_iter().filter(|(_, horizons, _)| !horizons.is_empty())
         {
+            let readings = horizon::count_up_to(horizons, last);
             for Leg { transitions, start, subjects } in legs {
                 let mut done = 0;
-                Propagator::new(transitions, arithmetic)?.read_at(
+                Propagator::new(transitions, arithmetic)?.up_to(last).read_at(
                     start,
                     horizons,
                     |number, reading| {
@@ -87,7 +104,7 @@ impl Chances<'_> {
                             figures.push(subjects[read], key(number as u32), chance);
                         }
                         done += 1;
-                        figures.check_growth(done, horizons.len())
+                        figures.check_growth(done, readings)
                     },
                 )?;
             }
@@ -109,10 +126,12 @@ impl Chances<'_> {
     fn by_earning<A: Arithmetic>(
         &self,
         prices: &Prices,
+        last: Option<&RBig>,
         arithmetic: &A,
     ) -> Result<Figures<Chance, A::Value>> {
         let horizons = [self.within, self.at].concat();
-        let (order, mut figures) = (horizon::ascending(&horizons), Figures::default());
+        let (mut order, mut figures) = (horizon::ascending(&horizons), Figures::default());
+        order.retain(|&number| horizon::is_up_to(&horizons[number], last));
         let Some(last) = order.last().map(|&number| &horizons[number]) else { return Ok(figures) };
         let (mut totals, mut latest) = (Totals::new(self.passage, prices, arithmetic), None);
         for (done, &number) in (1..).zip(&order) {

@@ -99,12 +99,26 @@ impl Calculation for Within<'_> {
     type Key = (u32, u32);
 
     fn figures<A: Arithmetic>(&self, arithmetic: &A) -> Result<Figures<Self::Key, A::Value>> {
+        self.figures_up_to(None, arithmetic)
+    }
+
+    fn horizon_of(&self, (_, horizon): Self::Key) -> Option<&RBig> {
+        Some(&self.horizons[horizon as usize])
+    }
+
+    fn figures_up_to<A: Arithmetic>(
+        &self,
+        last: Option<&RBig>,
+        arithmetic: &A,
+    ) -> Result<Figures<Self::Key, A::Value>> {
         let Self { origins, horizons, transitions, tallies, .. } = self;
         let moving_starts: Vec<_> = (0..origins.states.len())
             .filter(|&n| self.places[origins.states[n]].is_some())
             .collect();
         let walks = if transitions.is_backward { tallies.len() } else { origins.subject_count() };
-        let mut propagator = Propagator::new(transitions, arithmetic)?.for_starts(walks);
+        let mut propagator =
+            Propagator::new(transitions, arithmetic)?.for_starts(walks).up_to(last);
+        let readings = walks * horizon::count_up_to(horizons, last);
         let (mut parts, mut done) = (Figures::default(), 0);
         for walk in 0..walks {
             let start = match transitions.is_backward {
@@ -124,7 +138,7 @@ impl Calculation for Within<'_> {
                     );
                 }
                 done += 1;
-                parts.check_growth(done, walks * horizons.len())
+                parts.check_growth(done, readings)
             })?;
         }
         let totals = parts.added_up();

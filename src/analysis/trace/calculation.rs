@@ -74,9 +74,22 @@ impl Calculation for Tracing<'_> {
     type Key = (u32, u32);
 
     fn figures<A: Arithmetic>(&self, arithmetic: &A) -> Result<Figures<Self::Key, A::Value>> {
+        self.figures_up_to(None, arithmetic)
+    }
+
+    fn horizon_of(&self, (horizon, _): Self::Key) -> Option<&RBig> {
+        Some(&self.horizons[horizon as usize])
+    }
+
+    fn figures_up_to<A: Arithmetic>(
+        &self,
+        last: Option<&RBig>,
+        arithmetic: &A,
+    ) -> Result<Figures<Self::Key, A::Value>> {
         let (subjects, mut figures) = (self.origins.subject_count(), Figures::default());
-        let mut propagator = Propagator::new(&self.transitions, arithmetic)?.for_starts(subjects);
-        let (mut done, readings) = (0, subjects * self.horizons.len());
+        let mut propagator =
+            Propagator::new(&self.transitions, arithmetic)?.for_starts(subjects).up_to(last);
+        let (mut done, readings) = (0, subjects * horizon::count_up_to(self.horizons, last));
         for subject in 0..subjects {
             let start = self.origins.placed(subject, |state| self.places[state]);
             propagator.read_at(&start, self.horizons, |at, reading| {
