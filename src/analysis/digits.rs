@@ -71,7 +71,7 @@ impl<C: Calculation> Rounding<'_, C> {
     }
 
     fn figures_in_doubt<A: Arithmetic>(&self, arithmetic: &A) -> Result<Figures<C::Key, A::Value>> {
-        let figures = self.calculation.figures_up_to(self.last_in_doubt, arithmetic)?;
+        let figures = self.calculation.figures(arithmetic, self.last_in_doubt)?;
         Ok(match self.last_in_doubt {
             Some(_) => figures.drain().filter(|&(_, key, _)| self.is_in_doubt(key)).collect(),
             None => figures,

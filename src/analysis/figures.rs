@@ -14,22 +14,18 @@ pub(crate) trait Calculation {
     /// Says what one of a subject's figures is.
     type Key: Copy + Send + Sync;
 
-    fn figures<A: Arithmetic>(&self, arithmetic: &A) -> Result<Figures<Self::Key, A::Value>>;
+    /// If there is a `last` horizon, the figures for later ones need not be right.
+    fn figures<A: Arithmetic>(
+        &self,
+        arithmetic: &A,
+        last: Option<&RBig>,
+    ) -> Result<Figures<Self::Key, A::Value>>;
 
     fn size(&self) -> Size;
 
     /// The horizon that a figure is for, if it has one.
     fn horizon_of(&self, _key: Self::Key) -> Option<&RBig> {
         None
-    }
-
-    /// [`Self::figures`] where only those up to a `last` horizon need to be right.
-    fn figures_up_to<A: Arithmetic>(
-        &self,
-        _last: Option<&RBig>,
-        arithmetic: &A,
-    ) -> Result<Figures<Self::Key, A::Value>> {
-        self.figures(arithmetic)
     }
 
     /// Whether the figures are fractions. If not, no exact arithmetic is ever asked for them.
@@ -52,6 +48,13 @@ pub(crate) struct Size {
     pub(crate) moves: usize,
     pub(crate) subjects: usize,
     pub(crate) figures_each: usize,
+}
+
+/// How many of a calculation's readings at a horizon have been taken.
+#[derive(Clone, Copy)]
+pub(crate) struct Readings {
+    pub(crate) done: usize,
+    pub(crate) total: usize,
 }
 
 /// Numbers, each under the number of its *subject* (a start or a class) and a key. A figure that is
@@ -109,12 +112,12 @@ impl<K: Copy, V> Figures<K, V> {
 
 impl<K: Copy + Ord, V: Value> Figures<K, V> {
     /// Refuses early if these figures, from so many of all the readings, foretell too large an answer.
-    pub(super) fn check_growth(&self, done: usize, readings: usize) -> Result<()> {
+    pub(super) fn check_growth(&self, Readings { done, total }: Readings) -> Result<()> {
         if done < 16 || !done.is_power_of_two() {
             return Ok(());
         }
         let bits: usize = self.values.iter().map(Value::bits).sum();
-        let factor = readings as f64 / done as f64;
+        let factor = total as f64 / done as f64;
         limits::check_answer(factor * self.len() as f64, factor * bits as f64)
     }
 

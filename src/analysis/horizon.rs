@@ -67,9 +67,10 @@ pub(super) fn steps(horizon: &RBig) -> Option<u64> {
     horizon.numerator().try_into().ok().filter(|_| horizon.is_int())
 }
 
-/// The numbers of some horizons, by ascending horizon.
-pub(super) fn ascending(horizons: &[RBig]) -> Vec<usize> {
-    let mut order: Vec<_> = (0..horizons.len()).collect();
+/// The numbers of the horizons up to the `last`, by ascending horizon.
+pub(super) fn ascending(horizons: &[RBig], last: Option<&RBig>) -> Vec<usize> {
+    let mut order: Vec<_> =
+        (0..horizons.len()).filter(|&number| is_up_to(&horizons[number], last)).collect();
     order.sort_by_key(|&number| &horizons[number]);
     order
 }
@@ -77,8 +78,4 @@ pub(super) fn ascending(horizons: &[RBig]) -> Vec<usize> {
 /// Whether a horizon is no later than the `last` one that is wanted, if there is such a limit.
 pub(super) fn is_up_to(horizon: &RBig, last: Option<&RBig>) -> bool {
     last.is_none_or(|last| horizon <= last)
-}
-
-pub(super) fn count_up_to(horizons: &[RBig], last: Option<&RBig>) -> usize {
-    horizons.iter().filter(|horizon| is_up_to(horizon, last)).count()
 }

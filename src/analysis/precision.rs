@@ -115,7 +115,7 @@ pub(super) fn evaluate_on<C: Calculation>(
 fn formulas<C: Calculation>(calculation: &C, parameters: &Variables) -> Result<Evaluated<C::Key>> {
     let arithmetic = Formulas::new();
     let Figures { places, values } =
-        calculation.figures(&arithmetic).map_err(Formulas::in_own_terms)?;
+        calculation.figures(&arithmetic, None).map_err(Formulas::in_own_terms)?;
     let number =
         |formula: Formula| formula.as_fraction().map_or(Number::Formula(formula), Number::Fraction);
     let values = arithmetic.lowest_terms(values, parameters)?.into_iter().map(number).collect();
@@ -141,7 +141,7 @@ pub(crate) fn evaluate<C: Calculation>(
 
 fn fractions<C: Calculation>(calculation: &C, effort: Effort) -> Result<Evaluated<C::Key>> {
     let arithmetic = Fractions(effort);
-    let Figures { places, values } = calculation.figures(&arithmetic)?;
+    let Figures { places, values } = calculation.figures(&arithmetic, None)?;
     arithmetic.0.spend(lowest_terms::work(&values))?;
     let values = lowest_terms(values, calculation.denominator_primes().as_ref())?;
     let mut figures = Figures { places, values };

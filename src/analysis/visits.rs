@@ -1,5 +1,6 @@
 //! How often a chain visits each transient state: the rows of N.
 
+use dashu_ratio::RBig;
 use num_traits::Zero;
 
 use super::figures::{Calculation, Figures, Size};
@@ -138,7 +139,11 @@ impl Calculation for Visiting<'_> {
     /// The state that is visited, or its label.
     type Key = u32;
 
-    fn figures<A: Arithmetic>(&self, arithmetic: &A) -> Result<Figures<u32, A::Value>> {
+    fn figures<A: Arithmetic>(
+        &self,
+        arithmetic: &A,
+        _: Option<&RBig>,
+    ) -> Result<Figures<u32, A::Value>> {
         let visits = match &self.textbook {
             Some(textbook) => self.by_textbook(textbook, arithmetic),
             None => self.by_solving(arithmetic)?,

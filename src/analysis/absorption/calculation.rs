@@ -62,7 +62,11 @@ pub(super) fn figures(
 impl Calculation for Absorbing<'_> {
     type Key = Statistic;
 
-    fn figures<A: Arithmetic>(&self, arithmetic: &A) -> Result<Figures<Statistic, A::Value>> {
+    fn figures<A: Arithmetic>(
+        &self,
+        arithmetic: &A,
+        _: Option<&RBig>,
+    ) -> Result<Figures<Statistic, A::Value>> {
         let mut moments = match &self.by_textbook {
             Some(known) => {
                 known.iter().map(|(s, key, x)| (s, key, arithmetic.fraction(x))).collect()

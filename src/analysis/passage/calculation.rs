@@ -7,6 +7,8 @@
 //! - It is in the class where the chain is sure to stop. With π(j) its long-run share,
 //!   m(i, j) = t(i) − t(j) + (N(j, j) − N(i, j))/π(j).
 
+use dashu_ratio::RBig;
+
 use crate::Result;
 use crate::analysis::figures::{Calculation, Figures, Size};
 use crate::analysis::powers::transitions::breadth_first;
@@ -157,7 +159,11 @@ impl Calculation for Passing<'_> {
     /// The state that is reached.
     type Key = u32;
 
-    fn figures<A: Arithmetic>(&self, arithmetic: &A) -> Result<Figures<u32, A::Value>> {
+    fn figures<A: Arithmetic>(
+        &self,
+        arithmetic: &A,
+        _: Option<&RBig>,
+    ) -> Result<Figures<u32, A::Value>> {
         let Inverse { times, diagonal, factors, mut rows } = self.inverse(arithmetic)?;
         let (mut figures, mut sure_from) = (Figures::default(), vec![0; self.model.len()]);
         for (number, &start) in self.origins.states.iter().enumerate() {

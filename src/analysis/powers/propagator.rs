@@ -11,6 +11,7 @@ use super::poisson::{mixtures, reading_work, size_of, window_length};
 use super::squaring::{Squaring, product_work};
 use super::transitions::Transitions;
 use super::walk::{Reading, Walk};
+use crate::analysis::figures::Readings;
 use crate::analysis::horizon;
 use crate::graph::groups::Groups;
 use crate::solve::arithmetic::Arithmetic;
@@ -31,6 +32,7 @@ pub(crate) struct Propagator<'a, A: Arithmetic> {
     /// Once squaring has been chosen: a walk that reads every place, and the matrix's powers.
     leaping: Option<(Walk<'a, A>, Squaring<'a, A>)>,
     last_horizon: Option<&'a RBig>,
+    readings_done: usize,
 }
 
 impl<'a, A: Arithmetic> Propagator<'a, A> {
@@ -41,6 +43,7 @@ impl<'a, A: Arithmetic> Propagator<'a, A> {
             walk: Walk::new(transitions, arithmetic)?,
             leaping: None,
             last_horizon: None,
+            readings_done: 0,
         })
     }
 
@@ -55,15 +58,21 @@ impl<'a, A: Arithmetic> Propagator<'a, A> {
         Self { last_horizon: last, ..self }
     }
 
-    /// Gives `visit` each horizon's number with its reading. The horizons have been checked.
+    /// Gives `visit` each horizon's number with its reading, and the count of readings over all the starts.
+    /// The horizons have been checked.
     pub(crate) fn read_at(
         &mut self,
         start: &Sparse<RBig>,
         horizons: &[RBig],
-        mut visit: impl FnMut(usize, Reading<A>) -> Result<()>,
+        mut visit: impl FnMut(usize, Reading<A>, Readings) -> Result<()>,
     ) -> Result<()> {
-        let mut numbers = horizon::ascending(horizons);
-        numbers.retain(|&number| horizon::is_up_to(&horizons[number], self.last_horizon));
+        let numbers = horizon::ascending(horizons, self.last_horizon);
+        let (mut done, total) = (self.readings_done, self.walk.planned_starts * numbers.len());
+        self.readings_done += numbers.len();
+        let mut visit = |number, reading| {
+            done += 1;
+            visit(number, reading, Readings { done, total })
+        };
         let Some(rate) = &self.transitions.tick_rate else {
             let steps = |number: usize| horizon::steps(&horizons[number]).unwrap_or_default();
             self.walk.restart(start, numbers.last().copied().map_or(0, steps))?;
@@ -219,7 +228,7 @@ mod tests {
         let (arithmetic, start) = (Decimals::<Float128>::aiming_at(60), vec![(0, RBig::ONE)]);
         let mut propagator = Propagator::new(&transitions, &arithmetic).unwrap();
         for (time, leaps) in [(1, false), (1_000_000, true)] {
-            propagator.read_at(&start, &[time.into()], |_, _| Ok(())).unwrap();
+            propagator.read_at(&start, &[time.into()], |_, _, _| Ok(())).unwrap();
             assert_eq!(propagator.leaping.is_some(), leaps);
         }
         let means = [1, 7, 2999].map(|thirds: u32| RBig::from(thirds) / RBig::from(3));

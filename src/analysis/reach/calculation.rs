@@ -1,5 +1,7 @@
 //! The figures of reaching a target. The graph settles probabilities of 0 and 1, and solves do the rest.
 
+use dashu_ratio::RBig;
+
 use crate::Result;
 use crate::analysis::figures::{Calculation, Figures, Size};
 use crate::analysis::linear::gains::Gains;
@@ -29,7 +31,11 @@ pub(crate) struct Reaching<'a> {
 impl Calculation for Reaching<'_> {
     type Key = Figure;
 
-    fn figures<A: Arithmetic>(&self, arithmetic: &A) -> Result<Figures<Figure, A::Value>> {
+    fn figures<A: Arithmetic>(
+        &self,
+        arithmetic: &A,
+        _: Option<&RBig>,
+    ) -> Result<Figures<Figure, A::Value>> {
         let states = self.origins.states;
         let (certain, uncertain): (Vec<_>, Vec<_>) =
             (0..states.len()).partition(|&number| self.reachability.is_certain(states[number]));

@@ -295,7 +295,11 @@ fn merge_with_dominators(twins: &mut [u32], dominators: &[Option<u32>]) {
 impl Calculation for Differentiating<'_> {
     type Key = Figure;
 
-    fn figures<A: Arithmetic>(&self, arithmetic: &A) -> Result<Figures<Figure, A::Value>> {
+    fn figures<A: Arithmetic>(
+        &self,
+        arithmetic: &A,
+        _: Option<&RBig>,
+    ) -> Result<Figures<Figure, A::Value>> {
         let (Self { model, origins, .. }, subjects) = (self, self.origins.subject_count());
         let region =
             Region::new(&model.rows, &self.reachability.components, &self.is_open, origins.states);

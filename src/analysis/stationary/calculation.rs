@@ -1,5 +1,6 @@
 //! The shares are proportional to the time spent between two returns to the class's first state.
 
+use dashu_ratio::RBig;
 use num_rational::BigRational;
 
 use crate::Result;
@@ -87,7 +88,11 @@ impl LongRun<'_> {
 impl Calculation for LongRun<'_> {
     type Key = Figure;
 
-    fn figures<A: Arithmetic>(&self, arithmetic: &A) -> Result<Figures<Figure, A::Value>> {
+    fn figures<A: Arithmetic>(
+        &self,
+        arithmetic: &A,
+        _: Option<&RBig>,
+    ) -> Result<Figures<Figure, A::Value>> {
         let (model, Solved { kept, sums }) = (self.model, self.balance(arithmetic)?);
         let cycles = self.cycles(sums, arithmetic);
         let cycles: Vec<_> = cycles.chunks(self.measures.len()).collect();

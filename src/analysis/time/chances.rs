@@ -7,7 +7,7 @@ use super::first_passage::{FirstPassage, Leg};
 use super::prices::Prices;
 use super::reward_levels::Totals;
 use crate::Result;
-use crate::analysis::figures::{Calculation, Figures, Size};
+use crate::analysis::figures::{Calculation, Figures, Readings, Size};
 use crate::analysis::horizon;
 use crate::analysis::powers::propagator::Propagator;
 use crate::chain::reward::Reward;
@@ -39,10 +39,6 @@ pub(super) enum Plan<'a> {
 impl Calculation for Chances<'_> {
     type Key = Chance;
 
-    fn figures<A: Arithmetic>(&self, arithmetic: &A) -> Result<Figures<Chance, A::Value>> {
-        self.figures_up_to(None, arithmetic)
-    }
-
     fn horizon_of(&self, chance: Chance) -> Option<&RBig> {
         Some(match chance {
             Chance::Within(number) => &self.within[number as usize],
@@ -50,10 +46,10 @@ impl Calculation for Chances<'_> {
         })
     }
 
-    fn figures_up_to<A: Arithmetic>(
+    fn figures<A: Arithmetic>(
         &self,
-        last: Option<&RBig>,
         arithmetic: &A,
+        last: Option<&RBig>,
     ) -> Result<Figures<Chance, A::Value>> {
         match &self.plan {
             Plan::Walking { keeping, losing } => self.by_walking(keeping, losing, last, arithmetic),
@@ -93,18 +89,15 @@ impl Chances<'_> {
         for (legs, horizons, key) in
             kinds.into_iter().filter(|(_, horizons, _)| !horizons.is_empty())
         {
-            let readings = horizon::count_up_to(horizons, last);
             for Leg { transitions, start, subjects } in legs {
-                let mut done = 0;
                 Propagator::new(transitions, arithmetic)?.up_to(last).read_at(
                     start,
                     horizons,
-                    |number, reading| {
+                    |number, reading, readings| {
                         for (read, chance) in reading {
                             figures.push(subjects[read], key(number as u32), chance);
                         }
-                        done += 1;
-                        figures.check_growth(done, readings)
+                        figures.check_growth(readings)
                     },
                 )?;
             }
@@ -130,8 +123,7 @@ impl Chances<'_> {
         arithmetic: &A,
     ) -> Result<Figures<Chance, A::Value>> {
         let horizons = [self.within, self.at].concat();
-        let (mut order, mut figures) = (horizon::ascending(&horizons), Figures::default());
-        order.retain(|&number| horizon::is_up_to(&horizons[number], last));
+        let (order, mut figures) = (horizon::ascending(&horizons, last), Figures::default());
         let Some(last) = order.last().map(|&number| &horizons[number]) else { return Ok(figures) };
         let (mut totals, mut latest) = (Totals::new(self.passage, prices, arithmetic), None);
         for (done, &number) in (1..).zip(&order) {
@@ -152,7 +144,7 @@ impl Chances<'_> {
                 }
                 (Some(_), _) => {}
             }
-            figures.check_growth(done, order.len())?;
+            figures.check_growth(Readings { done, total: order.len() })?;
         }
         Ok(figures)
     }

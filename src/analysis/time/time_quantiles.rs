@@ -125,7 +125,7 @@ impl Search<'_> {
         let by_time: Vec<_> = tries.chunk_by(|a, b| a.0 == b.0).collect();
         let times: Vec<_> = by_time.iter().map(|tries| tries[0].0.clone()).collect();
         let (at_once, mut has_moved) = (self.passage.at_once(self.leg.subjects[0]), false);
-        propagator.read_at(&self.leg.start, &times, |index, mut reading| {
+        propagator.read_at(&self.leg.start, &times, |index, mut reading, _| {
             reading.sort_unstable_by_key(|(read, _)| *read);
             for (time, number) in by_time[index] {
                 let bracket = &mut self.brackets[*number];

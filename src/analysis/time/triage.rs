@@ -86,7 +86,7 @@ impl Comparisons for Triage<'_> {
         let FirstPassage { model, origins, ref reachability, .. } = *self.passage;
         let mut chances = vec![A::Value::default(); origins.subject_count()];
         let figures =
-            Reaching { model, reachability, origins, measures: &[] }.figures(arithmetic)?;
+            Reaching { model, reachability, origins, measures: &[] }.figures(arithmetic, None)?;
         figures.drain().for_each(|(subject, _, chance)| chances[subject] = chance);
         self.doubtful.retain(|&(subject, level)| {
             let order = chances[subject].compare(&arithmetic.fraction(&self.levels[level]));

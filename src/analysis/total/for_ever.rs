@@ -94,7 +94,11 @@ impl Calculation for ForEver<'_> {
     /// The number of the reward, and 0 for the one horizon.
     type Key = (u32, u32);
 
-    fn figures<A: Arithmetic>(&self, arithmetic: &A) -> Result<Figures<Self::Key, A::Value>> {
+    fn figures<A: Arithmetic>(
+        &self,
+        arithmetic: &A,
+        _: Option<&RBig>,
+    ) -> Result<Figures<Self::Key, A::Value>> {
         let Self { model, origins, rows, measures, may_earn } = self;
         let region = Region::new(rows, &model.classes().components, may_earn, origins.states);
         let totals = totals(&region, &Gains { rows, measures, ..Gains::none(model) }, arithmetic)?;

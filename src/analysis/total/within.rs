@@ -98,18 +98,14 @@ impl Calculation for Within<'_> {
     /// The numbers of the reward and of the horizon.
     type Key = (u32, u32);
 
-    fn figures<A: Arithmetic>(&self, arithmetic: &A) -> Result<Figures<Self::Key, A::Value>> {
-        self.figures_up_to(None, arithmetic)
-    }
-
     fn horizon_of(&self, (_, horizon): Self::Key) -> Option<&RBig> {
         Some(&self.horizons[horizon as usize])
     }
 
-    fn figures_up_to<A: Arithmetic>(
+    fn figures<A: Arithmetic>(
         &self,
-        last: Option<&RBig>,
         arithmetic: &A,
+        last: Option<&RBig>,
     ) -> Result<Figures<Self::Key, A::Value>> {
         let Self { origins, horizons, transitions, tallies, .. } = self;
         let moving_starts: Vec<_> = (0..origins.states.len())
@@ -118,14 +114,13 @@ impl Calculation for Within<'_> {
         let walks = if transitions.is_backward { tallies.len() } else { origins.subject_count() };
         let mut propagator =
             Propagator::new(transitions, arithmetic)?.for_starts(walks).up_to(last);
-        let readings = walks * horizon::count_up_to(horizons, last);
-        let (mut parts, mut done) = (Figures::default(), 0);
+        let mut parts = Figures::default();
         for walk in 0..walks {
             let start = match transitions.is_backward {
                 true => vec![(self.first_tally + walk as u32, RBig::ONE)],
                 false => origins.placed(walk, |state| self.places[state]),
             };
-            propagator.read_at(&start, horizons, |horizon, reading| {
+            propagator.read_at(&start, horizons, |horizon, reading, readings| {
                 for (read, value) in reading {
                     let (start, Tally { reward, unit }) = match transitions.is_backward {
                         true => (moving_starts[read], &tallies[walk]),
@@ -137,8 +132,7 @@ impl Calculation for Within<'_> {
                         arithmetic.times_fraction(&value, unit),
                     );
                 }
-                done += 1;
-                parts.check_growth(done, readings)
+                parts.check_growth(readings)
             })?;
         }
         let totals = parts.added_up();

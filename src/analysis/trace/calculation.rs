@@ -73,26 +73,21 @@ impl Calculation for Tracing<'_> {
     /// The number of the horizon, and the state or its label.
     type Key = (u32, u32);
 
-    fn figures<A: Arithmetic>(&self, arithmetic: &A) -> Result<Figures<Self::Key, A::Value>> {
-        self.figures_up_to(None, arithmetic)
-    }
-
     fn horizon_of(&self, (horizon, _): Self::Key) -> Option<&RBig> {
         Some(&self.horizons[horizon as usize])
     }
 
-    fn figures_up_to<A: Arithmetic>(
+    fn figures<A: Arithmetic>(
         &self,
-        last: Option<&RBig>,
         arithmetic: &A,
+        last: Option<&RBig>,
     ) -> Result<Figures<Self::Key, A::Value>> {
         let (subjects, mut figures) = (self.origins.subject_count(), Figures::default());
         let mut propagator =
             Propagator::new(&self.transitions, arithmetic)?.for_starts(subjects).up_to(last);
-        let (mut done, readings) = (0, subjects * horizon::count_up_to(self.horizons, last));
         for subject in 0..subjects {
             let start = self.origins.placed(subject, |state| self.places[state]);
-            propagator.read_at(&start, self.horizons, |at, reading| {
+            propagator.read_at(&start, self.horizons, |at, reading, readings| {
                 let by_state = reading.into_iter().map(|(read, x)| (subject, self.states[read], x));
                 for (_, key, x) in labels::summed(by_state.collect(), self.labels.as_ref()).drain()
                 {
@@ -103,8 +98,7 @@ impl Calculation for Tracing<'_> {
                     };
                     figures.push(subject, (at as u32, key), x);
                 }
-                done += 1;
-                figures.check_growth(done, readings)
+                figures.check_growth(readings)
             })?;
         }
         Ok(figures)
