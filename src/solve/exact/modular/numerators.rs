@@ -98,9 +98,8 @@ impl Pass<'_> {
         let factors: Vec<_> = Residue::mixing_factors().take(columns.len()).collect();
         let groups = columns.chunks(lanes).zip(factors.chunks(lanes)).collect();
         // Every group runs to its end, so that the first setback does not depend on the threads' pace.
-        let attempts = parallel::try_map(groups, work, |(columns, factors)| {
-            Ok::<_, Setback>(self.lift(columns, factors))
-        })?;
+        let attempts =
+            parallel::map(groups, work, |(columns, factors)| self.lift(columns, factors));
         let groups = attempts.into_iter().collect::<Result<Vec<_>, _>>()?;
         self.check(&groups, &factors)?;
         Ok(groups.into_iter().flat_map(|group| group.numerators).collect())
@@ -148,7 +147,7 @@ impl Pass<'_> {
         let mut leftover = Leftover::default();
         for step in 0..self.most_digits(columns) {
             if lifter.is_finished() {
-                return Ok(self.finish(digits, shadow, factors)?);
+                return Ok(self.finish(digits, shadow, factors));
             }
             let done = self.done.fetch_add(columns.len(), Ordering::Relaxed);
             self.problem.effort.reporter.report(Phase::Proving, done, self.total_digits())?;
@@ -166,21 +165,21 @@ impl Pass<'_> {
     }
 
     /// Puts each lane's numerators together, and mixes them while they are in the cache.
-    fn finish(&self, digits: Vec<Vec<i32>>, shadow: Shadow, factors: &[Residue]) -> Result<Lifted> {
+    fn finish(&self, digits: Vec<Vec<i32>>, shadow: Shadow, factors: &[Residue]) -> Lifted {
         let mixed = vec![Residue::default(); self.problem.request.outputs.len()];
         let mut lifted = Lifted { numerators: Vec::new(), shadow, mixed };
         for (digits, &factor) in digits.into_iter().zip(factors) {
-            let numerators = self.join(&digits)?;
+            let numerators = self.join(&digits);
             for (sum, numerator) in lifted.mixed.iter_mut().zip(&numerators) {
                 *sum = *sum + factor * Residue::of_integer(numerator);
             }
             lifted.numerators.push(numerators);
         }
-        Ok(lifted)
+        lifted
     }
 
     /// One column's numerators, from digits that are listed by step and then by output.
-    fn join(&self, digits: &[i32]) -> Result<Vec<IBig>> {
+    fn join(&self, digits: &[i32]) -> Vec<IBig> {
         let outputs = self.problem.request.outputs.len();
         let steps = digits.len() / outputs;
         let join_from = |first: usize| {
@@ -190,11 +189,11 @@ impl Pass<'_> {
                 number.extend((0..steps).map(|step| digits[step * outputs + output]));
                 self.image().radix.integer(&number)
             };
-            Ok::<Vec<_>, Error>((first..outputs.min(first + JOINED_AT_ONCE)).map(join).collect())
+            Vec::from_iter((first..outputs.min(first + JOINED_AT_ONCE)).map(join))
         };
         let firsts = (0..outputs).step_by(JOINED_AT_ONCE).collect();
-        let joined = parallel::try_map(firsts, digits.len().saturating_mul(steps / 8), join_from)?;
-        Ok(joined.into_iter().flatten().collect())
+        let joined = parallel::map(firsts, digits.len().saturating_mul(steps / 8), join_from);
+        joined.into_iter().flatten().collect()
     }
 }
 
