@@ -118,12 +118,12 @@ impl<'a, A: Arithmetic> Propagator<'a, A> {
 
     /// Whether the last walk settled, so that further ticks take no work.
     pub(crate) fn has_settled(&self) -> bool {
-        self.walk.has_settled() == Some(true)
+        self.walk.has_settled()
     }
 
     /// Whether the ticks could be read if the walk settles. One that does not will refuse by itself.
     fn may_settle_in_time(&self, means: &[RBig]) -> bool {
-        self.walk.has_settled().is_some() && self.likely_ticks(means) <= MOST_SETTLED_TICKS
+        self.walk.is_in_floats() && self.likely_ticks(means) <= MOST_SETTLED_TICKS
     }
 
     fn likely_ticks(&self, means: &[RBig]) -> f64 {

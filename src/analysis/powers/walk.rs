@@ -363,24 +363,27 @@ impl<'a, A: Arithmetic> Walk<'a, A> {
     /// Gives how many of so many steps can be taken before the next probe.
     fn probe_if_due(&mut self, most: u64) -> u64 {
         let Engine::Floats(floats, _) = &mut self.engine else { return most };
-        if (1..self.probe.saturating_mul(4)).contains(&self.last) {
-            // So few steps are left that there is little to gain.
+        let is_too_short_to_gain = (1..self.probe.saturating_mul(4)).contains(&self.last);
+        if is_too_short_to_gain {
             return most;
-        } else if self.steps >= self.probe {
+        }
+        if self.steps >= self.probe {
             floats.try_to_settle();
+            if !floats.has_settled() {
+                self.probe = self.steps.saturating_mul(2);
+            }
         }
-        if floats.has_settled() {
-            return most;
-        } else if self.steps >= self.probe {
-            self.probe = self.steps.saturating_mul(2);
-        }
-        most.min(self.probe - self.steps)
+        if floats.has_settled() { most } else { most.min(self.probe - self.steps) }
     }
 
-    /// Whether the steps from here on take no work, or `None` if that can never be.
-    pub(super) fn has_settled(&self) -> Option<bool> {
-        let Engine::Floats(floats, _) = &self.engine else { return None };
-        Some(floats.has_settled())
+    /// Only floats can settle.
+    pub(super) fn is_in_floats(&self) -> bool {
+        matches!(self.engine, Engine::Floats(..))
+    }
+
+    /// Whether the steps from here on take no work.
+    pub(super) fn has_settled(&self) -> bool {
+        matches!(&self.engine, Engine::Floats(floats, _) if floats.has_settled())
     }
 
     /// The dense power that takes so many steps for less than single steps in floats do, if there is one.
@@ -420,16 +423,11 @@ impl<'a, A: Arithmetic> Walk<'a, A> {
     /// off after another batch.
     fn better_than_floats(&self, most: u64) -> Option<&'static [FloatKind]> {
         let Engine::Floats(floats, better) = &self.engine else { return None };
-        let batch = match floats.has_settled() {
-            true => most,
-            false
-                if floats.work()
-                    > self.own_squaring_work(self.last.max(self.steps.saturating_add(most))) =>
-            {
-                return Some(&[]);
-            }
-            false => most.min(MAX_BATCH),
-        };
+        let end = self.last.max(self.steps.saturating_add(most));
+        if !floats.has_settled() && floats.work() > self.own_squaring_work(end) {
+            return Some(&[]);
+        }
+        let batch = if floats.has_settled() { most } else { most.min(MAX_BATCH) };
         (floats.error_after(batch) > allowed_error(self.arithmetic)).then_some(better)
     }
 }
