@@ -38,6 +38,9 @@ macro_rules! on_both_halves {
 impl Lines for Avx2 {
     type Line = [__m256i; 2];
 
+    const LIMB_BITS: usize = 28;
+    const ROWS_PER_CARRY: usize = 126;
+
     #[inline(always)]
     fn run<T>(self, work: impl FnOnce() -> T) -> T {
         #[inline]
@@ -56,6 +59,17 @@ impl Lines for Avx2 {
         shift_right_64: _mm256_srlv_epi64,
         multiply_even: _mm256_mul_epi32,
         multiply_pairs: _mm256_madd_epi16,
+    }
+
+    #[inline(always)]
+    fn add_low_product(self, sum: Self::Line, a: Self::Line, b: Self::Line) -> Self::Line {
+        self.add_64(sum, self.multiply_even(a, b))
+    }
+
+    /// The whole product fits its own lane.
+    #[inline(always)]
+    fn add_high_product(self, sum: Self::Line, _: Self::Line, _: Self::Line) -> Self::Line {
+        sum
     }
 
     #[inline(always)]

@@ -6,7 +6,6 @@
 use std::arch::x86_64::*;
 
 use bytemuck::cast;
-use dashu_int::UBig;
 
 use super::lines::Lines;
 
@@ -22,10 +21,6 @@ impl Avx512 {
             && super::avx2::has_bit_instructions();
         has_all.then_some(Self(()))
     }
-
-    pub(crate) fn products(self, modulus: &UBig, factors: &[&UBig]) -> Vec<UBig> {
-        unsafe { super::montgomery::products(modulus, factors) }
-    }
 }
 
 macro_rules! on_the_line {
@@ -39,6 +34,9 @@ macro_rules! on_the_line {
 
 impl Lines for Avx512 {
     type Line = __m512i;
+
+    const LIMB_BITS: usize = 52;
+    const ROWS_PER_CARRY: usize = 1022;
 
     #[inline(always)]
     fn run<T>(self, work: impl FnOnce() -> T) -> T {
@@ -58,6 +56,16 @@ impl Lines for Avx512 {
         shift_right_64: _mm512_srlv_epi64,
         multiply_even: _mm512_mul_epi32,
         multiply_pairs: _mm512_madd_epi16,
+    }
+
+    #[inline(always)]
+    fn add_low_product(self, sum: __m512i, a: __m512i, b: __m512i) -> __m512i {
+        unsafe { _mm512_madd52lo_epu64(sum, a, b) }
+    }
+
+    #[inline(always)]
+    fn add_high_product(self, sum: __m512i, a: __m512i, b: __m512i) -> __m512i {
+        unsafe { _mm512_madd52hi_epu64(sum, a, b) }
     }
 
     #[inline(always)]

@@ -122,12 +122,16 @@ impl Kernel {
 
     /// The product of `factors` over some power of 2, modulo an odd number above 1.
     pub(crate) fn product_modulo(self, modulus: &UBig, factors: &[&UBig]) -> UBig {
-        let residues: Vec<_> = match self {
+        let parts: Option<Vec<UBig>> = match self {
+            Self::Portable => None,
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512(on) if montgomery::suits(modulus, factors.len()) => {
-                on.products(modulus, factors).into_iter().map(|part| part % modulus).collect()
-            }
-            _ => factors.iter().map(|&factor| factor % modulus).collect(),
+            Self::Avx2(on) => montgomery::partial_products(on, modulus, factors),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(on) => montgomery::partial_products(on, modulus, factors),
+        };
+        let residues: Vec<_> = match parts {
+            Some(parts) => parts.into_iter().map(|part| part % modulus).collect(),
+            None => factors.iter().map(|&factor| factor % modulus).collect(),
         };
         let ring = MontgomeryRepr::new(modulus.clone());
         residues.into_iter().reduce(|product, next| ring.mul(&product, &next)).unwrap_or(UBig::ONE)

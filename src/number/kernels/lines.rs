@@ -11,6 +11,11 @@ use super::{Column, ColumnPair, Modulus, PANEL};
 pub(crate) trait Lines: Copy {
     type Line: Pod;
 
+    /// The size of a long number's limbs, each of which takes a 64-bit lane. It is a multiple of 4.
+    const LIMB_BITS: usize;
+    /// A lane has room for a limb, a carry, and the low and high parts of twice this many products. It is even.
+    const ROWS_PER_CARRY: usize;
+
     /// Runs `work`, compiled for these instructions as far as it is inlined.
     fn run<T>(self, work: impl FnOnce() -> T) -> T;
 
@@ -23,6 +28,11 @@ pub(crate) trait Lines: Copy {
     fn multiply_even(self, a: Self::Line, b: Self::Line) -> Self::Line;
     /// In each 32-bit lane, the sum of the products of its two 16-bit halves.
     fn multiply_pairs(self, a: Self::Line, b: Self::Line) -> Self::Line;
+    /// Adds the part of two limbs' product that counts at their own place. Its low bits are right even if
+    /// the lanes hold more than limbs.
+    fn add_low_product(self, sum: Self::Line, a: Self::Line, b: Self::Line) -> Self::Line;
+    /// Adds the rest of that product, which counts one place higher.
+    fn add_high_product(self, sum: Self::Line, a: Self::Line, b: Self::Line) -> Self::Line;
     /// Copies the odd 32-bit lanes to the even ones.
     fn odd_to_even(self, a: Self::Line) -> Self::Line;
     /// Takes 64-bit lanes from each in turn.

@@ -88,13 +88,15 @@ proptest! {
 }
 
 #[test]
-fn a_product_keeps_a_shared_factor_at_the_longest_modulus() {
+fn a_product_keeps_a_shared_factor_at_the_longest_modulus_of_each_kernel() {
     // Limbs of all ones make the largest sums. 2ⁿ − 1 divides 2ᵐ − 1 just when n divides m.
-    let modulus = UBig::ones(51_990);
-    let mut factors = vec![&modulus - 1_u8; 16];
-    factors[3] = UBig::ones(1733 * 7);
-    for (name, kernel) in Kernel::available() {
-        let product = kernel.product_modulo(&modulus, &Vec::from_iter(&factors));
-        assert_eq!(product.gcd(&modulus), UBig::ones(1733), "{name}");
+    for (bits, shared) in [(27_998, 13_999), (51_990, 1733)] {
+        let modulus = UBig::ones(bits);
+        let mut factors = vec![&modulus - 1_u8; 16];
+        factors[3] = UBig::ones(shared * 7);
+        for (name, kernel) in Kernel::available() {
+            let product = kernel.product_modulo(&modulus, &Vec::from_iter(&factors));
+            assert_eq!(product.gcd(&modulus), UBig::ones(shared), "{name}");
+        }
     }
 }
