@@ -53,10 +53,9 @@ pub use chain::{
     StateType, Successors, Weight, WeightKind,
 };
 pub use message::error::{Error, Result};
-pub use message::fit_option::FitOption;
 pub use message::note::{Note, NoteKind};
-pub use message::read_option::ReadOption;
 pub use message::remedy::{Action, Remedy};
+pub use message::setting::{Setting, SettingValue};
 pub use monitor::{Monitor, Phase, Progress};
 pub use num_bigint::{BigInt, BigUint};
 pub use num_rational::BigRational;

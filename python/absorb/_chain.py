@@ -30,6 +30,7 @@ class RowOptions(TypedDict, total=False):
     as_is: bool
     transpose: bool
     normalize: bool
+    remainder: Hashable
     literal: bool
     rates: bool
     set: Mapping[str, Any]
@@ -42,6 +43,7 @@ class TableOptions(RowOptions, total=False):
     drop: Any
     reward_column: Any
     row_names: bool
+    where: Mapping[Any, Any]
 
 
 class FileOptions(TableOptions, total=False):
@@ -49,6 +51,8 @@ class FileOptions(TableOptions, total=False):
     decimal_comma: bool
     header: bool
     sheet: str
+    range: str
+    key: str
     states: Path
 
 
@@ -95,7 +99,7 @@ class Chain:
         if not isinstance(contents, str | bytes):
             raise Error(f"{type(contents).__name__} is not a file's contents: give a string or bytes")
         data = contents.encode(errors="replace") if isinstance(contents, str) else contents
-        return newly_read(_native.from_bytes(data, True, options))
+        return newly_read(_native.from_bytes(data, options))
 
     @classmethod
     def from_edges(

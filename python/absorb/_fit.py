@@ -1,7 +1,7 @@
 """Chains from example sequences."""
 
 import os
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, Literal
 
 from absorb import _native
@@ -19,15 +19,18 @@ def fit(
     end: Hashable = None,
     keep_na: bool = False,
     as_is: bool = False,
-    by: Literal["words", "characters", "cells", "arrows", "lines"] | None = None,
+    by: Literal["words", "characters", "cells", "arrows", "lines", "columns"] | None = None,
     state: Hashable = None,
     id: Hashable = None,
     time: Hashable = None,
     paths: Hashable = None,
     count: Hashable = None,
     ends: Sequence[Hashable] | None = None,
+    where: Mapping[Any, Any] | None = None,
+    sheet: str | None = None,
+    range: str | None = None,
 ) -> Chain:
-    """Counts the moves in examples: lists of states, lines of text, a DataFrame, or the path of a file.
+    """Counts the moves in examples: lists of states, lines of text, a Series, a DataFrame, or the path of a file.
 
     A state remembers `order` symbols, so above order 1 it is a tuple. `None` and NaN break a sequence. `end` is added
     to each sequence. A table is a log with a `state` column, or has a whole sequence in each cell of `paths`.
@@ -40,16 +43,22 @@ def fit(
     """
     texts = dict(end=end, state=state, id=id, time=time, paths=paths, count=count)
     options: dict[str, Any] = {key: spelled(value) for key, value in texts.items() if value is not None}
-    options.update(order=order, keep_na=keep_na, as_is=as_is, by=by)
+    options.update(order=order, keep_na=keep_na, as_is=as_is, by=by, ends=ends, where=where, sheet=sheet, range=range)
     if end is not None and (_is_missing(end) or not str(end)):
         raise Error(f"end= cannot be {end!r}, which is a missing value: give a symbol")
-    if ends is not None:
-        options["ends"] = [str(label) for label in ends] if isinstance(ends, list | tuple) else ends
+    if by is None and _is_one_sequence(examples):
+        index = getattr(examples, "index", None)
+        if index is not None and (index.dtype.kind == "M" or any(index.names)):
+            # The index may hold ids or times, so this is a log.
+            state = options["state"] = "state" if examples.name is None else spelled(examples.name)
+            examples = examples.to_frame(state)
+        else:
+            examples = [examples]
     if isinstance(examples, str | os.PathLike):
         model = _native.fit_text(_read(examples), os.fspath(examples), options)
         symbols: Sequence[Hashable] = model.symbols()
-    elif is_instance(examples, "pandas", "DataFrame") and (state is not None or paths is not None):
-        model, symbols = _fit_frame(examples, state, options)
+    elif is_instance(examples, "pandas", "DataFrame") and (state is not None or paths is not None or by == "columns"):
+        model, symbols = _fit_frame(examples, state, end, options)
     else:
         model, symbols = _fit_sequences(_listed(examples), end, options)
     values = symbols if order in (1, None) else _contexts(model, symbols, order)
@@ -67,21 +76,47 @@ def _read(path: str | os.PathLike[str]) -> bytes:
 def _listed(examples: Any) -> list[Any]:
     if is_instance(examples, "pandas", "DataFrame"):
         raise Error(
-            "the frame's columns are not named: pass state= or paths=, or frame.to_numpy() for a sequence a row"
+            'the frame\'s columns are not named: pass state=, paths= or by="columns", '
+            "or frame.to_numpy() for a sequence a row"
         )
     if not is_collection(examples):
         raise Error(f"{type(examples).__name__} holds no examples: give a list of sequences")
     return list(examples)
 
 
-def _fit_frame(frame: Any, state: Hashable, options: dict[str, Any]) -> tuple[Model, Sequence[Hashable]]:
+def _is_one_sequence(examples: Any) -> bool:
+    """Whether a Series or an array of one dimension holds states, and not whole sequences."""
+    if getattr(examples, "ndim", None) != 1:
+        return False
+    items = examples.tolist()
+    texts = [item for item in items if isinstance(item, str)]
+    if any(is_collection(item) and not isinstance(item, tuple) for item in items):
+        return False
+    if texts and len(texts) == len(items) and any(arrow in text for text in texts for arrow in (" > ", "->", "→")):
+        return False
+    if len(texts) > 2 and len(set(texts)) == len(items):
+        raise Error(
+            'no text comes twice, so each may be a sequence: pass by=, such as by="characters", or give [series]'
+        )
+    return True
+
+
+def _fit_frame(frame: Any, state: Hashable, end: Hashable, options: dict[str, Any]) -> tuple[Model, Sequence[Hashable]]:
+    if options["by"] == "columns":
+        columns = [frame.iloc[:, number].reset_index(drop=True) for number in range(frame.shape[1])]
+        # Missing values at the end of a column only pad it.
+        sequences = [column.loc[: column.last_valid_index()] for column in columns if column.notna().any()]
+        return _fit_sequences(sequences, end, {**options, "by": None})
+    if frame.index.dtype.kind == "M" and frame.index.name is None:
+        frame = frame.rename_axis("index")
     used = {options.get(key) for key in ("state", "id", "time")} - {None}
-    if state is not None and len(used) > 1 and used <= set(map(str, frame.columns)):
+    if len(used) == 3 and not options["where"]:
         # Writing the other columns of a log could be most of the time.
-        frame = frame.loc[:, [str(label) in used for label in frame.columns]]
+        frame = frame.loc[:, [str(label) in used for label in frame.columns]] if used <= set(map(str, frame)) else frame
     text = frame.to_csv(index=any(name is not None for name in frame.index.names))
     model = _native.fit_text(text.encode(errors="replace"), None, options)
-    return model, own_values(model.symbols(), [], [frame[state]] if state in frame.columns else [])
+    symbols = own_values(model.symbols(), [frame[state]] if state in frame.columns else [])
+    return model, [end if end is not None and symbol == str(end) else symbol for symbol in symbols]
 
 
 def _fit_sequences(examples: list[Any], end: Hashable, options: dict[str, Any]) -> tuple[Model, Sequence[Hashable]]:

@@ -1,83 +1,144 @@
-"""Chains from pandas. A frame reaches the library as its `split` JSON, so that it is read just as a file would be."""
+"""Chains from pandas and networkx. Their columns reach the library whole, and are read just as a file's would be."""
 
-import json
-from collections.abc import Hashable, Iterable, Mapping
+import unicodedata
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 from absorb import _native
 from absorb._native import Error, Model
-from absorb._states import States, by_name
+from absorb._states import States, by_name, spelled
+
+Cells = list[str] | tuple[str, bytes]
 
 
 def from_frame(frame: Any, options: Mapping[str, Any]) -> tuple[Model, States]:
-    frame = _flat(frame)
+    if frame.ndim == 1:
+        if frame.index.nlevels < 2:
+            raise Error("this Series is not a chain: give it an index of (from, to), or use fit() for a sequence")
+        # The values of a Series are its weights, whatever else its name may say.
+        is_named = isinstance(frame.name, str) and frame.name not in ("", *frame.index.names, "from", "to")
+        frame = frame.to_frame(frame.name if is_named else "weight")
+    elif frame.columns.nlevels > 1 and len(frame.columns.unique(0)) == 1 and frame.index.nlevels == 1:
+        # `pivot_table` and `unstack` put the name of their values above the states.
+        frame = frame.droplevel(0, axis=1)
+    levels = _index_levels(frame, options)
     columns = [frame.iloc[:, number] for number in range(frame.shape[1])]
-    document = {
-        "columns": [str(label) for label in frame.columns],
-        "data": list(zip(*map(_cells, columns), strict=True)),
-    }
-    labels = frame.columns.tolist()
-    if _names_its_rows(frame):
-        document["index"] = [str(label) for label in frame.index.tolist()]
-        labels += frame.index.tolist()
-    model = _native.from_bytes(json.dumps(document).encode(), False, _with_headings(options))
-    return model, States(model, own_values(model.names(), labels, columns))
+    headings = [_heading(level.name) for level in levels] + _texts(frame.columns)
+    cells = [_cells(column) for column in (*levels, *columns)]
+    axis = _heading(frame.columns.name)
+    model = _native.from_frame(list(zip(headings, cells, strict=True)), len(levels), axis, [], options)
+    # The states keep the type of the index, although `read_csv` makes strings of the headings.
+    names = model.names()
+    kind = {"i": int, "u": int, "f": float}.get(levels[0].dtype.kind) if len(levels) == 1 else None
+    if kind and set(levels[0].tolist()) & set(map(_as_float, headings[1:])) & set(map(_as_float, names)):
+        return model, States(model, tuple(_as_number(name, kind) for name in names))
+    # A column of numbers may hold weights or row numbers that are spelled like states.
+    labels = [level for level in levels if level.name is not None or level.dtype.kind not in "iu" or len(levels) > 1]
+    columns.sort(key=lambda column: column.dtype.kind in "iuf")
+    return model, States(model, own_values(names, [*labels, frame.columns, *columns]))
 
 
-def own_values(names: list[str], labels: list[Hashable], columns: Iterable[Any]) -> tuple[Hashable, ...]:
-    """The values that the names were made from. A name that the library has tidied stays a string."""
-    missing = set(names)
-    found = {name: label for name, label in by_name(labels).items() if name in missing}
-    if len(found) < len(missing):
-        # The states stand in some of the columns, and a column of numbers may hold weights that are spelled alike.
-        for column in sorted(columns, key=lambda column: column.dtype.kind in "iuf"):
-            if missing:
-                values = column.dropna().drop_duplicates().tolist()
-                # pandas makes floats of a column of integers that had a gap, and the library reads 3.0 as 3.
-                values += [int(value) for value in values if isinstance(value, float) and value.is_integer()]
-                own = by_name(value for value in values if str(value) in missing)
-                found.update(own)
-                missing -= own.keys()
+def from_graph(graph: Any, states: Sequence[Hashable], options: Mapping[str, Any]) -> tuple[Model, States]:
+    """A graph is read as its edge list, with a column for each attribute that holds plain values."""
+    edges = list(graph.edges(data=True))
+    if not graph.is_directed():
+        edges += [(target, source, data) for source, target, data in edges if source != target]
+    named = by_name(states)
+    if stranger := [node for node in graph.nodes if spelled(node) not in named]:
+        raise Error(f"{stranger[0]!r} is not among the states: add it to states=")
+    if not edges:
+        edges = [(state, state, {"weight": 0}) for state in states]
+    columns: list[tuple[str, Cells]] = [("from", [spelled(edge[0]) for edge in edges])]
+    columns.append(("to", [spelled(edge[1]) for edge in edges]))
+    for name in dict.fromkeys(name for *_, data in edges for name in data):
+        cells = [data.get(name) for *_, data in edges]
+        if name == options.get("weight", "weight") and None in cells:
+            source, target, _ = edges[cells.index(None)]
+            if not options.get("as_is"):
+                raise Error(
+                    f"the edge from {source!r} to {target!r} has no {name!r}: give it one, "
+                    "or pass as_is=True to count such an edge once"
+                )
+            cells = [1 if cell is None else cell for cell in cells]
+        if name not in ("from", "to", "source", "target") and not isinstance(cells[0], list | tuple | dict | set):
+            columns.append((spelled(name), ["" if cell is None else _text(cell) for cell in cells]))
+    model = _native.from_frame(columns, 0, "", list(named), options)
+    own = {_tidied(name): state for name, state in named.items()}
+    if len(own) < len(named):
+        raise Error("two nodes differ only in their spaces or accents: rename one")
+    return model, States(model, tuple(own.get(name, name) for name in model.names()))
+
+
+def own_values(names: list[str], columns: Iterable[Any]) -> tuple[Hashable, ...]:
+    """The values that the names were made from, as the first column that has each spells it."""
+    missing, found = set(names), dict[str, Hashable]()
+    for column in columns:
+        if not missing:
+            break
+        values = column.dropna().drop_duplicates()
+        own = dict(zip(map(_tidied, _texts(values)), values.tolist(), strict=True))
+        # pandas makes floats of a column of integers that had a gap, and the library reads 3.0 as 3.
+        whole = {name[:-2]: int(value) for name, value in own.items() if isinstance(value, float) and name[-2:] == ".0"}
+        by_name(value for value in values.tolist() if str(value) in missing)
+        for name in missing & {*own, *whole}:
+            found[name] = own[name] if name in own else whole[name]
+        missing -= found.keys()
     return tuple(found.get(name, name) for name in names)
 
 
-def _flat(frame: Any) -> Any:
-    """The result of `groupby` or `value_counts` is an edge list whose ends stand in its index."""
-    if frame.ndim == 1:
-        if frame.index.nlevels != 2:
-            raise Error("this Series is not a chain: give it an index of (from, to), or use fit() for a sequence")
-        return frame.rename_axis(["from", "to"]).reset_index(name="weight")
-    if frame.index.nlevels > 1 and frame.columns.nlevels == 1 and not frame.columns.isin(frame.index).any():
-        return frame.reset_index(allow_duplicates=True)
-    return frame
-
-
-def _names_its_rows(frame: Any) -> bool:
-    """The numbers that pandas gives to rows name nothing, unless the columns go by them too."""
+def _index_levels(frame: Any, options: Mapping[str, Any]) -> list[Any]:
+    """The parts of the index that a CSV file of the frame would need."""
     index = frame.index
-    is_default = index.name is None and index.dtype.kind == "i" and index.tolist() == list(range(len(index)))
-    return not is_default or bool(frame.columns.isin(index).any())
+    if index.nlevels > 1:
+        are_tuples_states = frame.columns.nlevels > 1 or frame.columns.isin(index).any()
+        return [index.to_flat_index()] if are_tuples_states else [*map(index.get_level_values, range(index.nlevels))]
+    if options.get("row_names") is False:
+        return []
+    if index.name is None and index.dtype.kind == "i" and index.tolist() == list(range(len(index))):
+        # The numbers that pandas gives to rows name nothing, unless the columns go by numbers too.
+        headings = list(map(_as_float, _texts(frame.columns)))
+        starts_with_names = len(headings) > len(index) and isinstance(headings[0], str)
+        return [index] if not starts_with_names and not set(headings).isdisjoint(index.tolist()) else []
+    return [index]
 
 
-def _cells(column: Any) -> list[Any]:
-    """JSON has the shortest text of a 64-bit float. Anything else but an integer goes by its `str`."""
-    kind, is_missing = column.dtype.kind, column.isna()
-    if kind in "iu" or (kind == "f" and getattr(column.dtype, "itemsize", 8) == 8):
-        cells: list[Any] = column.tolist()
-        if kind == "f" and column.abs().eq(float("inf")).any():
-            raise Error(f"the column {column.name!r} holds an infinite number: correct it")
-    else:
-        cells = list(map(str, column.array if kind == "f" else column.tolist()))
-    for row in is_missing.to_numpy().nonzero()[0]:
-        cells[row] = None
+def _as_number(name: str, kind: type) -> Any:
+    try:
+        return kind(name)
+    except ValueError:
+        return name
+
+
+def _as_float(name: str) -> Any:
+    return _as_number(name, float)
+
+
+def _heading(name: Hashable) -> str:
+    return "" if name is None else spelled(name)
+
+
+def _tidied(name: str) -> str:
+    return unicodedata.normalize("NFC", name.strip())
+
+
+def _text(cell: object) -> str:
+    return spelled(int(cell) if isinstance(cell, bool) else cell)
+
+
+def _texts(column: Any) -> list[str]:
+    """As `to_csv` writes them: a short float has its own shortest digits, and a day has no time."""
+    if column.dtype.kind == "M":
+        return list(map(str, column.astype(str)))
+    return list(map(spelled, column.array if column.dtype.kind == "f" else column.tolist()))
+
+
+def _cells(column: Any) -> Cells:
+    import numpy
+
+    if column.dtype == numpy.float64 or (isinstance(column.dtype, numpy.dtype) and column.dtype.kind == "i"):
+        kind = column.dtype.kind
+        return kind, column.to_numpy(f"{kind}8").tobytes()
+    cells = _texts(column)
+    for row in numpy.flatnonzero(column.isna()):
+        cells[row] = ""
     return cells
-
-
-def _with_headings(options: Mapping[str, Any]) -> dict[str, Any]:
-    """The options, with a frame's labels of any type as the text that they became."""
-    spelled = dict(options)
-    for key in ("columns", "drop", "reward_column", "weight"):
-        value = options.get(key)
-        if value is not None:
-            spelled[key] = [str(label) for label in value] if isinstance(value, list | tuple | set) else str(value)
-    return spelled

@@ -20,6 +20,7 @@ __all__ = [
     "from_array",
     "from_bytes",
     "from_file",
+    "from_frame",
     "from_moves",
     "from_rows",
     "run_command",
@@ -118,7 +119,14 @@ class Entries:
     def floats(self) -> bytearray | None: ...
 
 def from_file(path: str, options: _Options) -> Model: ...
-def from_bytes(data: bytes, lines: bool, options: _Options) -> Model: ...
+def from_bytes(data: bytes, options: _Options) -> Model: ...
+def from_frame(
+    columns: list[tuple[str, list[str] | tuple[str, bytes]]],
+    index_levels: int,
+    column_axis: str,
+    states: list[str],
+    options: _Options,
+) -> Model: ...
 def from_rows(rows: Any, states: Sequence[Hashable] | None, options: _Options) -> Model: ...
 def from_array(
     size: int,

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from absorb import _native
-from absorb._frames import from_frame
+from absorb._frames import from_frame, from_graph
 from absorb._native import Error, Model
 from absorb._states import States, distinct, is_collection
 
@@ -29,7 +29,7 @@ def build(source: Any, states: Any, options: Options) -> Built:
             raise Error("a frame names its own states: leave out states=, or pass frame.to_numpy()")
         return from_frame(source, options)
     if is_instance(source, "networkx", "Graph"):
-        return _from_graph(source, states, options)
+        return from_graph(source, list(source.nodes if states is None else distinct(states)), options)
     if isinstance(source, Mapping) and not _is_sparse(source):
         return _from_rows(source.items(), source.keys(), states, options)
     if _is_sparse(source) or hasattr(source, "__array__"):
@@ -59,7 +59,7 @@ def explore(starts: Sequence[Hashable], step: Any, limit: int, options: Options)
         raise Error("the step is not a function: give one that takes a state and returns its moves")
     # A rule has no slips of the pen to doubt.
     model, values = _native.explore(starts, step, limit, {"as_is": True, **options})
-    return model, States(model, values)
+    return model, States(model, _with_remainder(values, model, options))
 
 
 def _from_rows(rows: Iterable[tuple[Any, Any]], first: Iterable[Hashable], states: Any, options: Options) -> Built:
@@ -67,34 +67,11 @@ def _from_rows(rows: Iterable[tuple[Any, Any]], first: Iterable[Hashable], state
     model, values = _native.from_moves(first if listed is None else listed, rows, options)
     if listed is not None and len(values) > len(listed):
         raise Error(f"{values[len(listed)]!r} is not among the states: add it to states=")
-    return model, States(model, values)
+    return model, States(model, _with_remainder(values, model, options))
 
 
-def _from_graph(graph: Any, states: Any, options: Options) -> Built:
-    options = dict(options)
-    weight = options.pop("weight", None)
-    rewards = options.pop("reward_column", None) or []
-    rewards = [rewards] if isinstance(rewards, str) else rewards
-    heading = weight or "weight"
-    # Without any attributes, each edge counts once. With some, one of them may be the weight.
-    is_unweighted = weight is None and not any(data for *_, data in graph.edges(data=True))
-
-    def rows() -> Iterator[tuple[Any, Any]]:
-        for source, target, data in graph.edges(data=True):
-            if heading not in data and not is_unweighted and not options.get("as_is"):
-                raise Error(
-                    f"the edge from {source!r} to {target!r} has no {heading!r}: pass weight= to name the "
-                    "attribute that holds the weights, or as_is=True to count such an edge once"
-                )
-            move = data.get(heading, 1), {name: data.get(name, 0) for name in rewards}
-            yield source, [(target, *move)]
-            if not graph.is_directed() and source != target:
-                yield target, [(source, *move)]
-
-    for name in rewards:
-        if not any(name in data for *_, data in graph.edges(data=True)):
-            raise Error(f"no edge has the attribute {name!r}: check reward_column=")
-    return _from_rows(rows(), graph.nodes, states, options)
+def _with_remainder(values: Sequence[Hashable], model: Model, options: Options) -> Sequence[Hashable]:
+    return values if len(values) == len(model) else (*values, options["remainder"])
 
 
 def _from_matrix(matrix: Any, states: Any, options: Options) -> Built:
@@ -104,7 +81,13 @@ def _from_matrix(matrix: Any, states: Any, options: Options) -> Built:
         model = _native.from_rows(matrix, values, options)
     else:
         model = _from_array(matrix, values, options)
+    if options.get("remainder") is not None:
+        return model, States(model, _with_remainder(values or range(_height(matrix)), model, options))
     return model, States(model, range(len(model)) if values is None else values, positions)
+
+
+def _height(matrix: Any) -> int:
+    return int(matrix.shape[0]) if hasattr(matrix, "shape") else len(matrix)
 
 
 def _is_sparse(value: object) -> bool:
@@ -123,6 +106,10 @@ def _from_array(matrix: Any, states: Sequence[Hashable] | None, options: Options
     size, weights, places = matrix.shape[0], matrix, None
     if _is_sparse(matrix):
         entries = matrix.tocoo()
+        if not getattr(matrix, "has_canonical_format", True):
+            # Repeats of an entry add up in the matrix's own type. By rows, that takes no sort of them all.
+            entries = entries.tocsr().tocoo() if size <= entries.nnz else entries.copy()
+            entries.sum_duplicates()
         weights, places = entries.data, (entries.row.astype("uint32").tobytes(), entries.col.astype("uint32").tobytes())
     dtype = {"b": "int64", "i": "int64", "u": "uint64"}.get(weights.dtype.kind, weights.dtype.name)
     if dtype in ("int64", "uint64", "float32", "float64"):

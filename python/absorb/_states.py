@@ -84,7 +84,11 @@ class States:
         is_whole = isinstance(selection, tuple | frozenset) and not all(map(self._is_known, selection))
         if is_whole or not is_collection(selection):
             return [self.name(selection)]
-        return [self.name(value) for value in selection]
+        items = selection.tolist() if hasattr(selection, "tolist") else list(selection)
+        if items and all(map(_is_bool, items)) and not all(map(_is_bool, self.values)):
+            mask = self.weighted(selection if hasattr(selection, "items") else items, f"the mask for {role}")
+            return [name for name, is_chosen in mask if is_chosen]
+        return [self.name(value) for value in items]
 
     def some_names(self, selection: Any, role: str) -> list[str] | None:
         """`names` for an option whose absence means something else than no states."""
@@ -97,18 +101,35 @@ class States:
 
     def weighted(self, weights: Any, role: str) -> list[tuple[str, Any]]:
         """Names and numbers, from a mapping, a function of the state, or a sequence in the states' order."""
-        if hasattr(weights, "items"):
+        if hasattr(weights, "items") and not self._has_only_row_numbers(weights):
             return [(self.name(state), weight) for state, weight in weights.items()]
         if callable(weights):
-            weights = [weights(state) for state in self.values]
+            return [(name, weights(state)) for name, state in zip(self._model.names(), self.values, strict=True)]
         if isinstance(weights, set | frozenset) or not is_collection(weights) or not hasattr(weights, "__len__"):
             raise Error(f"{role} cannot be {type(weights).__name__}: give a mapping from states to numbers")
         if len(weights) != len(self.values):
             raise Error(f"{role} has {len(weights)} numbers: give one for each of the {len(self.values)} states")
-        return list(zip(self._model.names(), weights, strict=True))
+        names = self._model.names()
+        numbers = list(map(str, range(len(names))))
+        if names != numbers and set(names) == set(numbers):
+            raise Error(
+                f"{role} could go by the states' numbers or by their order, which starts {', '.join(names[:5])}: "
+                "give a mapping from states to numbers, or a function of the state"
+            )
+        return list(zip(names, weights, strict=True))
+
+    def _has_only_row_numbers(self, series: Any) -> bool:
+        """Whether a Series has pandas' own index, and that names no state."""
+        if type(getattr(series, "index", None)).__name__ != "RangeIndex":
+            return False
+        return set(self._model.names()).isdisjoint(map(str, series.index))
 
     def _is_known(self, value: object) -> bool:
         return isinstance(value, str) or self.position(value) is not None
+
+
+def _is_bool(value: object) -> bool:
+    return type(value).__name__ in ("bool", "bool_")
 
 
 def is_collection(value: object) -> bool:

@@ -1,5 +1,6 @@
 //! Chains whose states are Python's own values, numbered as they first appear.
 
+use absorb::format::Given;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyIterator, PyList, PyMapping, PyString, PyTuple};
 
@@ -48,6 +49,8 @@ pub(crate) fn from_moves<'py>(
         for row in rows.try_iter()? {
             let (state, row): (Bound<PyAny>, Bound<PyAny>) = row?.extract()?;
             let from = graph.position(&state)?;
+            // Even a state with no moves has been given a row.
+            graph.moves.add(state.py(), from, from, &Given::Integer(0))?;
             graph.add_row(from, &row)?;
         }
         // Other values have no spelling to get wrong: (1, 2) and (-1, 2) differ only in punctuation.
@@ -91,6 +94,13 @@ impl<'py> Graph<'py> {
             return Err(raised(absorb::Error::TooManyStates { limit: self.limit }));
         } else if position == next {
             names::spell(state, &mut self.name)?;
+            if ["nan", "<NA>", "NaT"].contains(&&*self.name) && !state.is_instance_of::<PyString>()
+            {
+                return Err(refusal(format!(
+                    "{} is a missing value, and no state: leave out its moves",
+                    self.name
+                )));
+            }
             self.moves.listing.add_state(&self.name);
         }
         Ok(position)

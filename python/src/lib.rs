@@ -16,6 +16,7 @@ mod listing;
 mod model;
 mod names;
 mod numbering;
+mod options;
 mod packing;
 mod questions;
 mod reading;
@@ -50,7 +51,7 @@ mod _native {
     #[pymodule_export]
     use crate::packing::Packed;
     #[pymodule_export]
-    use crate::reading::{from_bytes, from_file, from_rows};
+    use crate::reading::{from_bytes, from_file, from_frame, from_rows};
     #[pymodule_export]
     use crate::work::{forget_threads, set_threads};
 

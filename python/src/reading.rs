@@ -1,38 +1,58 @@
-//! Chains from files, from their contents and from lists of rows.
+//! Chains from files, from their contents, from frames and from lists of rows.
 
 use std::path::PathBuf;
 
+use absorb::format::{Column, Frame, Reader};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyBytes, PyDict, PyFrozenSet, PyInt, PyList, PySet, PyString, PyTuple};
 
 use crate::error::{guarded, raised, refusal, shown};
-use crate::listing::{Moves, Source, reader};
+use crate::listing::Moves;
 use crate::model::Model;
+use crate::options::fill;
 use crate::{scalars, work};
 
 #[pyfunction]
 pub(crate) fn from_file(path: PathBuf, options: &Bound<PyDict>) -> PyResult<Model> {
-    let reader = reader(options, Source::File)?;
+    let reader: Reader = fill(options)?;
     work::run_aside(options.py(), move || reader.open_parametric(path)).map(Model::new)
 }
 
-/// Bytes that are no user's file, but were made from a frame, have no `lines` to name in an error.
 #[pyfunction]
-pub(crate) fn from_bytes(
-    data: PyBackedBytes,
-    lines: bool,
+pub(crate) fn from_bytes(data: PyBackedBytes, options: &Bound<PyDict>) -> PyResult<Model> {
+    let reader: Reader = fill(options)?;
+    work::run_aside(options.py(), move || reader.read_parametric(&data)).map(Model::new)
+}
+
+/// A column's texts, or its kind of number and its bytes in the machine's order.
+#[derive(FromPyObject)]
+pub(crate) enum Cells {
+    Numbers(char, PyBackedBytes),
+    Texts(Vec<String>),
+}
+
+#[pyfunction]
+pub(crate) fn from_frame(
+    columns: Vec<(String, Cells)>,
+    index_levels: usize,
+    column_axis: String,
+    states: Vec<String>,
     options: &Bound<PyDict>,
 ) -> PyResult<Model> {
-    let reader = reader(options, Source::File)?;
-    let read = move || {
-        let mut loaded = reader.read_parametric(&data);
-        if let (Err(absorb::Error::Format { line, .. }), false) = (&mut loaded, lines) {
-            *line = None;
+    let column = |cells| match cells {
+        Cells::Numbers('f', bytes) => {
+            Column::Floats(bytes.as_chunks().0.iter().copied().map(f64::from_ne_bytes).collect())
         }
-        loaded
+        Cells::Numbers(_, bytes) => {
+            Column::Integers(bytes.as_chunks().0.iter().copied().map(i64::from_ne_bytes).collect())
+        }
+        Cells::Texts(texts) => Column::Texts(texts),
     };
-    work::run_aside(options.py(), read).map(Model::new)
+    let columns = columns.into_iter().map(|(heading, cells)| (heading, column(cells))).collect();
+    let (reader, frame) =
+        (fill::<Reader>(options)?, Frame { columns, index_levels, column_axis, states });
+    work::run_aside(options.py(), move || reader.read_frame(frame)).map(Model::new)
 }
 
 #[pyfunction]

@@ -256,7 +256,7 @@ impl Builder {
             let ends = (*from, self.edges.target(*edge) as u32);
             if !has_repeats[*from as usize] || share(*from as usize, *edge).is_one() {
                 single.push((ends, amount.clone()));
-            } else {
+            } else if !share(*from as usize, *edge).is_zero() {
                 repeated.insert(ends);
             }
         }

@@ -30,7 +30,7 @@ impl FormulaEdges {
     }
 
     /// For each state, whether it has a formula. The list is empty if none has.
-    pub(super) fn mark_states(&self, edges: &Edges, states: usize) -> Vec<bool> {
+    pub(crate) fn mark_states(&self, edges: &Edges, states: usize) -> Vec<bool> {
         if self.weights.is_empty() {
             return Vec::new();
         }

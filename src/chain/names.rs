@@ -35,6 +35,18 @@ impl Names {
         }
     }
 
+    /// The name's state, which is added if the name is new.
+    pub(crate) fn intern(&mut self, name: &str) -> usize {
+        if let Some(state) = self.find(name) {
+            return state;
+        }
+        let mut table = NameTable::with_room_for(self.len() + 1);
+        (0..self.len()).for_each(|state| _ = table.intern(&self.get(state)));
+        let state = table.intern(name);
+        *self = Self::Listed(table);
+        state
+    }
+
     /// The names that were spelled out.
     pub(crate) fn listed(&self) -> impl Iterator<Item = &str> {
         let table = match self {

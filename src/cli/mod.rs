@@ -2,6 +2,7 @@
 
 mod commands;
 mod doomsday;
+mod flattened;
 mod horizons;
 mod input;
 mod output;

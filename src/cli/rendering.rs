@@ -39,7 +39,7 @@ impl Rendering {
         file: &ChainFile,
         starts: Option<&StartArguments>,
     ) -> Result<()> {
-        let chain = file.load_parametric()?.chain;
+        let chain = file.load_for(question.rewards())?.chain;
         let starts = starts.map(|starts| starts.choose(&chain)).transpose()?.flatten();
         self.print(question, &chain, starts.as_ref())
     }

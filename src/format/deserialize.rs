@@ -30,6 +30,11 @@ impl<'de> Deserialize<'de> for Parametric {
 struct NoFloats;
 
 impl serde_json::ser::Formatter for NoFloats {
+    /// Without a space, nested counts would be doubted as those of pandas.
+    fn begin_object_value<W: io::Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
+        writer.write_all(b": ")
+    }
+
     fn write_f32<W: io::Write + ?Sized>(&mut self, writer: &mut W, value: f32) -> io::Result<()> {
         self.write_f64(writer, value.into())
     }

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 /// A kind of chain file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Format {
@@ -13,14 +14,17 @@ pub enum Format {
     Literal,
     /// A row and a column for each state, as a spreadsheet saves them
     #[cfg_attr(feature = "cli", value(alias = "csv"))]
+    #[serde(alias = "csv")]
     Table,
     /// A line for each move: from, to, weight
     #[cfg_attr(feature = "cli", value(alias = "edge-list"))]
+    #[serde(alias = "edge-list")]
     Edges,
     /// Storm's DRN
     Drn,
     /// PRISM's and Storm's explicit transitions
     #[cfg_attr(feature = "cli", value(alias = "explicit", alias = "prism"))]
+    #[serde(alias = "explicit", alias = "prism")]
     Tra,
 }
 

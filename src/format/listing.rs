@@ -6,10 +6,12 @@ use std::fmt::{Debug, Write};
 use num_rational::BigRational;
 use num_traits::{Signed, Zero};
 
-use super::text::context::{Context, Options};
+use super::text::context::{Arrangement, Context};
 use super::text::draft::Draft;
 use super::text::fault::{Fault, Parsed};
 use super::text::number::parser::Number;
+use super::text::options::Options;
+use super::text::parameters::Parameters;
 use super::text::suspect_names::{LooseEnds, doubt_names};
 use crate::chain::model::MAX_STATES;
 use crate::chain::names::{NameTable, Names};
@@ -58,12 +60,12 @@ impl Given {
             Self::Integer(whole) => {
                 Ok(Number { negative: *whole < 0, ..Number::whole(whole.unsigned_abs()) })
             }
-            // Ryū is several times as fast, and in this range it too writes no exponent.
-            Self::Float(float @ 1e-4..1e15) => {
-                Number::parse(ryu::Buffer::new().format_finite(*float))
+            Self::Float(float) => {
+                scratch.clear();
+                push_float(scratch, *float);
+                Number::parse(scratch)
             }
-            Self::Float(float) => as_printed(float, scratch),
-            Self::Single(float) => as_printed(float, scratch),
+            Self::Single(float) => Number::parse(&format!("{float:?}")),
             Self::Fraction(value) if value.denom().is_zero() => Number::parse("1/0"),
             Self::Fraction(value) => Ok(Number {
                 negative: value.is_negative(),
@@ -75,11 +77,13 @@ impl Given {
     }
 }
 
-/// Reads a float as the shortest decimal that stands for it, just as if Python had printed it.
-fn as_printed(number: &impl Debug, scratch: &mut String) -> Parsed<Number> {
-    scratch.clear();
-    _ = write!(scratch, "{number:?}");
-    Number::parse(scratch)
+/// Adds the shortest decimal that stands for a float, just as Python would print it.
+pub(super) fn push_float(text: &mut String, float: f64) {
+    match float {
+        // Ryū is several times as fast, and in this range it too writes no exponent.
+        0.0 | 1e-4..1e15 => text.push_str(ryu::Buffer::new().format_finite(float)),
+        _ => _ = write!(text, "{float:?}"),
+    }
 }
 
 /// Takes moves one at a time, and then checks their rows as a file's are checked. Unlike a
@@ -170,7 +174,9 @@ impl Listing {
     pub fn add_reward(&mut self, name: &str, amount: &Given) -> Result<()> {
         let within = |fault: Fault| fault.within(format!("in the reward {}", Quoted(name)));
         let amount = match (amount, amount.parse(&mut self.scratch)) {
-            (Given::Text(cell), number) => self.options.parameters.amount(cell.trim(), number),
+            (Given::Text(cell), number) => {
+                Parameters::of(&self.options).amount(cell.trim(), number)
+            }
             (_, number) => number.map(|number| number.value().into()),
         };
         let reward = self.draft.builder.declare_reward(name);
@@ -183,15 +189,14 @@ impl Listing {
     /// # Errors
     /// If a row has the wrong sum, the moves are in doubt, or an option applies only to files.
     pub fn finish(self) -> Result<Parametric> {
-        let mut context = Context::new(&self.options);
-        let mut model =
-            self.draft.finish(self.states.into_names(), &mut context).map_err(unplaced)?;
+        let mut context =
+            Context { arrangement: Arrangement::Listing, ..Context::new(&self.options) };
+        let model = self.draft.finish(self.states.into_names(), &mut context).map_err(unplaced)?;
         if self.checks_spelling {
             doubt_names(&model.names, || LooseEnds::of(&model), &|_| None, &mut context);
         }
-        let parameters = std::mem::take(&mut context.parameters);
-        model.notes = context.conclude().map_err(unplaced)?;
-        parameters.into_chain(model, &self.options.parameters)
+        let model = context.conclude_with(model).map_err(unplaced)?;
+        context.parameters.into_chain(model, &self.options)
     }
 }
 
@@ -248,6 +253,6 @@ impl Debug for Listing {
 }
 
 /// Moves in memory stand on no line.
-fn unplaced(fault: Fault) -> Error {
+pub(super) fn unplaced(fault: Fault) -> Error {
     fault.at(None).into_error(None, "")
 }

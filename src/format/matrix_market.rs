@@ -121,6 +121,8 @@ pub(super) fn read(text: &str, context: &mut Context) -> Parsed<Model> {
             "export the file again"
         );
     }
+    // Every state of a matrix has a row.
+    (0..states).for_each(|state| draft.push_words(size_at, state, state, 0, 1));
     let mut names = NameTable::default();
     (0..states).for_each(|state| _ = names.intern(&name(state)));
     draft.finish(Names::Listed(names), context)

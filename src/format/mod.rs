@@ -13,6 +13,7 @@ mod checkers;
 mod deserialize;
 mod dispatch;
 mod edges;
+mod frame;
 mod json;
 mod kind;
 mod listing;
@@ -22,6 +23,7 @@ mod matrices;
 mod matrix_market;
 mod read_back;
 mod reader;
+mod readings;
 mod sequences;
 mod source;
 mod state_table;
@@ -32,15 +34,23 @@ mod writer;
 pub use crate::number::printing::{Printer, decimal};
 #[cfg(feature = "cli")]
 pub(crate) use checkers::companions::first_companion;
+pub use frame::{Column, Frame};
 pub(crate) use json::streamed;
 pub use kind::Format;
 pub use listing::{Given, Listing};
 #[cfg(feature = "cli")]
 pub(crate) use matrices::read_matrices;
+#[cfg(feature = "cli")]
+pub(crate) use read_back::lost_by_rewriting;
 pub use read_back::note_if_doubted;
 pub use reader::{Loaded, Reader};
+#[cfg(feature = "cli")]
+pub(crate) use sequences::ExampleColumns;
 pub use sequences::{Examples, Occurrences, Sequences, Symbols};
 pub(crate) use text::csv_output::io_error;
 pub use text::number::parser::parse_number;
+#[cfg(feature = "cli")]
+pub(crate) use text::options::Options;
+pub use text::selection::Selection;
 pub(crate) use text::spreadsheet::as_cell;
 pub use writer::{Writer, write};

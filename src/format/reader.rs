@@ -1,18 +1,22 @@
 //! From a file or bytes to a chain, with options.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::str::FromStr;
 
+use serde::Deserialize;
+
 use super::checkers::companions::read_companions;
+use super::frame::Frame;
 use super::kind::Format;
 use super::listing::Listing;
-use super::source::{SheetChoice, Source};
+use super::source::Source;
 use super::state_table::attach;
-use super::text::context::{Context, Options};
+use super::text::context::Context;
 use super::text::file::read_file;
+use super::text::options::{ChosenColumns, Options, ParameterValue};
 use super::text::parameters::Parameters;
+use super::text::tabular::Tabular;
 use crate::chain::model::Model;
-use crate::chain::value_over_zero;
 use crate::{Chain, Error, Note, Parametric, Result, Weight};
 
 /// Reads a chain file, with options.
@@ -36,14 +40,11 @@ use crate::{Chain, Error, Note, Parametric, Result, Weight};
 /// # Cost
 /// The time is about proportional to the size of the file, which may be up to 8 GiB. A large edge
 /// list with plain lines is read on every core.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(transparent)]
 #[must_use]
 pub struct Reader {
-    format: Option<Format>,
-    options: Options,
-    states: Option<PathBuf>,
-    /// A parameter whose value was a fraction over zero.
-    over_zero: Option<String>,
+    pub(crate) options: Options,
 }
 
 /// A chain, and what its user should hear of how it was read.
@@ -69,8 +70,9 @@ impl Reader {
     }
 
     /// Decides the format.
-    pub fn format(self, format: Format) -> Self {
-        Self { format: Some(format), ..self }
+    pub fn format(mut self, format: Format) -> Self {
+        self.options.input_format = Some(format);
+        self
     }
 
     /// Takes each column, not each row, as the moves out of a state.
@@ -105,7 +107,7 @@ impl Reader {
 
     /// Takes the weights as rates in continuous time. Without this, a file has rates if it says so.
     pub fn rates(mut self, rates: bool) -> Self {
-        self.options.rates = rates.then_some(true);
+        self.options.rates = rates;
         self
     }
 
@@ -131,7 +133,7 @@ impl Reader {
     /// weight, each line counts once.
     pub fn columns(mut self, from: &str, to: &str, weight: Option<&str>) -> Self {
         self.options.columns =
-            Some([from, to].into_iter().chain(weight).map(String::from).collect());
+            Some(ChosenColumns([from, to].into_iter().chain(weight).map(String::from).collect()));
         self
     }
 
@@ -141,37 +143,59 @@ impl Reader {
         self
     }
 
-    /// Takes a column beside a table as a state reward. It may be called again.
+    /// Takes a column beside a table as a state reward, or says that an edge list's column is a reward. It may be called again.
     pub fn reward_column(mut self, name: &str) -> Self {
-        self.options.reward_columns.push(name.into());
+        self.options.reward_column.push(name.into());
         self
     }
 
     /// Names the sheet of a workbook that holds the chain.
     pub fn sheet(mut self, name: &str) -> Self {
-        self.options.sheet = Some(name.into());
+        self.options.selection.sheet = Some(name.into());
+        self
+    }
+
+    /// Reads only some cells of a sheet or of a table in text, such as `A1:D9`.
+    pub fn range(mut self, cells: &str) -> Self {
+        self.options.selection.range = Some(cells.into());
+        self
+    }
+
+    /// Reads only the lines that have a value in a column. It may be called again.
+    pub fn where_is(mut self, column: &str, value: &str) -> Self {
+        self.options.selection.where_is.push((column.into(), value.into()));
+        self
+    }
+
+    /// Reads the JSON under some keys, such as `model.chain`.
+    pub fn key(mut self, keys: &str) -> Self {
+        self.options.key = Some(keys.into());
+        self
+    }
+
+    /// Makes what a row lacks of 1 a move to a state, which is absorbing if it is new.
+    pub fn remainder(mut self, state: &str) -> Self {
+        self.options.remainder = Some(state.into());
         self
     }
 
     /// Also reads a table with a row for each state. A column of numbers is a state reward, and each
     /// value in a column of text is a label.
-    pub fn states(self, path: impl AsRef<Path>) -> Self {
-        Self { states: Some(path.as_ref().into()), ..self }
+    pub fn states(mut self, path: impl AsRef<Path>) -> Self {
+        self.options.states = Some(path.as_ref().into());
+        self
     }
 
     /// Gives a parameter a value, in place of any that the file gives it. It may be called again.
     pub fn set(mut self, name: &str, value: impl Weight) -> Self {
-        match value.exact() {
-            Some(value) => _ = self.options.parameters.values.insert(name.into(), value),
-            None => self.over_zero = Some(name.into()),
-        }
+        self.options.set.push((name.into(), ParameterValue(value.exact())));
         self
     }
 
     /// Says that a name with no value is a parameter, and no typo. That is needed unless it cancels
     /// from each row that holds it, as in `p, 1-p`. It may be called again.
     pub fn parameter(mut self, name: &str) -> Self {
-        self.options.parameters.declared.insert(name.into());
+        self.options.parameter.push(name.into());
         self
     }
 
@@ -196,51 +220,56 @@ impl Reader {
         self.load(bytes, None)
     }
 
+    /// Reads a table or an edge list from memory, as its CSV would be read.
+    pub fn read_frame(&self, frame: Frame) -> Result<Parametric> {
+        self.options.check()?;
+        frame.read(&self.options)
+    }
+
     /// Starts to take moves from memory, in place of a file.
     ///
     /// # Errors
     /// If a parameter was set to a fraction over zero.
     pub fn listing(&self) -> Result<Listing> {
-        self.check_values().map(|()| Listing::new(&self.options))
-    }
-
-    fn check_values(&self) -> Result<()> {
-        self.over_zero.as_ref().map_or(Ok(()), |name| Err(value_over_zero(name)))
+        self.options.check().map(|()| Listing::new(&self.options))
     }
 
     fn load(&self, bytes: &[u8], path: Option<&Path>) -> Result<Parametric> {
-        self.check_values()?;
-        let (file, format) =
-            (path.map(Path::to_string_lossy), self.format.or_else(|| Format::of_extension(path?)));
-        let sheet = self.options.sheet.as_deref().map_or(SheetChoice::Open, SheetChoice::Named);
-        let source = Source::of(bytes, file.as_deref(), sheet)?;
-        let mut context = Context::new(&self.options);
-        let model = source.read_model(format, &mut context);
-        let parameters = std::mem::take(&mut context.parameters);
-        let model = model.and_then(|mut model| {
-            model.notes = context.conclude()?;
-            Ok(model)
-        });
+        self.options.check()?;
+        let input_format = self.options.input_format.or_else(|| Format::of_extension(path?));
+        let (file, options) =
+            (path.map(Path::to_string_lossy), &Options { input_format, ..self.options.clone() });
+        let (source, mut context) =
+            (Source::of(bytes, file.as_deref(), options)?, Context::new(options));
+        let model = source.read_model(&mut context).and_then(|model| context.conclude_with(model));
         let mut model = model.map_err(|fault| source.error(file.as_deref(), fault))?;
-        if let Some(path) = path.filter(|_| format == Some(Format::Tra)) {
-            model = read_companions(path, source.text(), &self.options, model)?;
+        if let Some(path) = path.filter(|_| input_format == Some(Format::Tra)) {
+            model = read_companions(path, source.text(), options, model)?;
         }
-        if let Some(path) = &self.states {
-            self.attach_states(path, &parameters, &mut model)?;
+        if let Some(path) = &options.states {
+            model = self.attach_states(path, &context.parameters, model)?;
         }
-        parameters.into_chain(model, &self.options.parameters)
+        context.parameters.into_chain(model, options)
     }
 
-    fn attach_states(&self, path: &Path, parameters: &Parameters, model: &mut Model) -> Result<()> {
+    fn attach_states(
+        &self,
+        path: &Path,
+        parameters: &Parameters,
+        mut model: Model,
+    ) -> Result<Model> {
         let (file, bytes) = (path.to_string_lossy(), read_file(path)?);
-        let source = Source::of(&bytes, Some(&file), SheetChoice::Impossible)?;
         let Options { as_is, decimal_comma, .. } = self.options;
         let options =
-            Options { as_is, decimal_comma, parameters: parameters.clone(), ..Options::default() };
-        let mut context = Context::new(&options);
-        let notes = attach(&source.cells(), model, &mut context).and_then(|()| context.conclude());
-        model.notes.extend(notes.map_err(|fault| source.error(Some(&file), fault))?);
-        Ok(())
+            Options { as_is, decimal_comma, lacks_sheet_option: true, ..Options::default() };
+        let source = Source::of(&bytes, Some(&file), &options)?;
+        let (cells, mut context) =
+            (source.cells(), Context { parameters: parameters.clone(), ..Context::new(&options) });
+        let attached =
+            Tabular::new(&cells, &[]).and_then(|rows| attach(&rows, &mut model, &mut context));
+        attached
+            .and_then(|()| context.conclude_with(model))
+            .map_err(|fault| source.error(Some(&file), fault))
     }
 }
 

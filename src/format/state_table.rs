@@ -4,31 +4,21 @@ use foldhash::HashMap;
 use indexmap::IndexMap;
 
 use super::text::context::Context;
-use super::text::delimited::{Delimited, Next};
 use super::text::fault::{Fault, Parsed, refuse};
 use super::text::headings::{MISSING, is_one_of, is_total, without_point_zero};
+use super::text::line::Line;
 use super::text::number::flaw::is_placeholder;
 use super::text::number::separators::{CellParser, is_number};
 use super::text::spreadsheet::as_name;
+use super::text::tabular::Tabular;
 use crate::chain::model::Model;
 use crate::chain::names::nearest;
 use crate::format::text::parameters::Parameters;
 use crate::message::quoting::Quoted;
 use crate::{Error, Note, NoteKind};
 
-struct Row {
-    at: usize,
-    cells: Vec<String>,
-}
-
-impl Row {
-    fn cell(&self, column: usize) -> &str {
-        self.cells.get(column).map_or("", String::as_str)
-    }
-}
-
 /// Adds the table's rewards and labels to a model.
-pub(super) fn attach(file: &Delimited, model: &mut Model, context: &mut Context) -> Parsed<()> {
+pub(super) fn attach(file: &Tabular, model: &mut Model, context: &mut Context) -> Parsed<()> {
     let mut rows = rows_from_header(file)?;
     if rows.len() < 2 {
         refuse!(
@@ -41,15 +31,15 @@ pub(super) fn attach(file: &Delimited, model: &mut Model, context: &mut Context)
     let names = name_column(&header, &rows);
     rows.retain(|row| !is_total(row.cell(names)) || model.names.find(row.cell(names)).is_some());
     let states = find_states(&header, &rows, names, model, context)?;
-    let columns = (0..header.cells.len())
-        .filter(|&column| column != names && !header.cell(column).is_empty());
+    let columns =
+        (0..header.len()).filter(|&column| column != names && !header.cell(column).is_empty());
     let (rewards, labels): (Vec<_>, Vec<_>) =
         columns.partition(|&column| holds_numbers(&rows, column, &context.parameters));
     let survey = |see: &mut dyn FnMut(usize, &str)| {
         rows.iter()
             .for_each(|row| rewards.iter().for_each(|&column| see(row.at, row.cell(column))));
     };
-    let numbers = CellParser::new(file.number_style(context.options), context.options, &survey);
+    let numbers = CellParser::new(file.source.number_style(), context.options, &survey);
     for &column in &rewards {
         let (name, mut amounts) = (as_name(header.cell(column)), Vec::new());
         for (row, &state) in
@@ -72,35 +62,28 @@ pub(super) fn attach(file: &Delimited, model: &mut Model, context: &mut Context)
 }
 
 /// The rows that are not blank, without the titles above the header.
-fn rows_from_header(file: &Delimited) -> Parsed<Vec<Row>> {
-    let mut rows = Vec::new();
-    file.for_each_row(file.start, |at, cells| {
-        let skipped = usize::from(rows.is_empty());
-        if cells.iter().skip(skipped).any(|cell| !cell.is_empty()) {
-            rows.push(Row { at, cells: cells.iter().map(|&cell| cell.into()).collect() });
-        }
-        Ok(Next::Row)
-    })?;
-    Ok(rows)
+fn rows_from_header(file: &Tabular) -> Parsed<Vec<Line>> {
+    let rows = file.lines(0)?.into_iter().skip_while(|row| row.used() < 2);
+    Ok(rows.filter(|row| !row.is_blank()).collect())
 }
 
-fn name_column(header: &Row, rows: &[Row]) -> usize {
-    let headed = |words: &[&str]| header.cells.iter().position(|heading| is_one_of(heading, words));
-    let first = (0..header.cells.len()).find(|&column| !rows[0].cell(column).is_empty());
+fn name_column(header: &Line, rows: &[Line]) -> usize {
+    let headed = |words: &[&str]| header.cells().position(|heading| is_one_of(heading, words));
+    let first = (0..header.len()).find(|&column| !rows[0].cell(column).is_empty());
     headed(&["state", "states"]).or(first).unwrap_or(0)
 }
 
 /// The state of each row. An absorbing state needs no row, as in a matrix.
 fn find_states(
-    header: &Row,
-    rows: &[Row],
+    header: &Line,
+    rows: &[Line],
     names: usize,
     model: &Model,
     context: &mut Context,
 ) -> Parsed<Vec<u32>> {
     let (mut states, mut has_row) = (Vec::new(), vec![false; model.len()]);
     for row in rows {
-        if row.cells.iter().skip(header.cells.len()).any(|cell| !cell.is_empty()) {
+        if row.used() > header.len() {
             refuse!(
                 row.at,
                 "this row has more cells than the header",
@@ -134,7 +117,7 @@ fn find_states(
 }
 
 /// Whether most of a column's values are numbers. The others are then typos, and no labels.
-fn holds_numbers(rows: &[Row], column: usize, parameters: &Parameters) -> bool {
+fn holds_numbers(rows: &[Line], column: usize, parameters: &Parameters) -> bool {
     let values = rows.iter().map(|row| row.cell(column)).filter(|cell| !is_placeholder(cell));
     let numbers =
         values.clone().filter(|cell| is_number(cell) || parameters.are_used_by(cell)).count();
@@ -142,7 +125,7 @@ fn holds_numbers(rows: &[Row], column: usize, parameters: &Parameters) -> bool {
 }
 
 /// A value that stands in two columns, as `yes` may, becomes the labels `column=value`.
-fn add_labels(header: &Row, rows: &[Row], states: &[u32], columns: &[usize], model: &mut Model) {
+fn add_labels(header: &Line, rows: &[Line], states: &[u32], columns: &[usize], model: &mut Model) {
     let mut members: IndexMap<_, Vec<u32>> = IndexMap::new();
     for &column in columns {
         for (row, &state) in rows.iter().zip(states) {

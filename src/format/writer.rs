@@ -10,7 +10,7 @@ use super::text::written::{Notation, Written};
 use super::{checkers, edges, json, literal, table};
 use crate::chain::model::Model;
 use crate::generate::jump_chain;
-use crate::{Action, Chain, Note, NoteKind, Parametric, ReadOption, Remedy, WeightKind};
+use crate::{Action, Chain, Note, NoteKind, Parametric, Remedy, Setting, WeightKind};
 
 /// The most states in a format that writes every zero.
 const MAX_DENSE_STATES: usize = 20_000;
@@ -178,10 +178,10 @@ fn note_on_decimals(written: &Written) -> Option<Note> {
     };
     let statement = format!("some numbers were rounded to {digits} significant digits");
     let note = Note::new(NoteKind::Rounded, statement);
-    let normalize = Action::Use(ReadOption::Normalize);
+    let purpose = "when you read the file, in case a row misses 1";
     Some(match written.kind {
         WeightKind::Rates => note,
-        _ => note.with(Remedy::new(normalize, "when you read the file, in case a row misses 1")),
+        _ => note.with(Remedy::using(Setting::on("normalize"), purpose)),
     })
 }
 

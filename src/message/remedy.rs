@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::fit_option::FitOption;
-use super::read_option::ReadOption;
+use super::quoting::list;
+use super::setting::Setting;
 
 /// One way forward from an [`Error`](crate::Error) or a [`Note`](crate::Note).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,12 +22,12 @@ pub struct Remedy {
 pub enum Action {
     /// Change the chain, its file or the question. The words suit every interface.
     Edit(String),
-    /// Read the file with an option.
-    Use(ReadOption),
-    /// Read the file without an option that was given.
-    Omit(ReadOption),
-    /// Read example sequences with an option.
-    Fit(FitOption),
+    /// Set some options.
+    Use(Vec<Setting>),
+    /// Leave out the option of this name.
+    Omit(&'static str),
+    /// Fit a chain to the file, which holds examples.
+    Fit,
     /// Give these parameters values. The list is empty if the user must choose them.
     SetValues(Vec<String>),
     /// Say that these names are parameters, which need no values.
@@ -63,8 +63,8 @@ impl Remedy {
         Self { action, purpose: purpose.into() }
     }
 
-    pub(crate) fn using(option: ReadOption, purpose: impl Into<String>) -> Self {
-        Self::new(Action::Use(option), purpose)
+    pub(crate) fn using(setting: Setting, purpose: impl Into<String>) -> Self {
+        Self::new(Action::Use(vec![setting]), purpose)
     }
 
     pub(crate) fn edit(words: impl Into<String>) -> Self {
@@ -82,9 +82,9 @@ impl fmt::Display for Action {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
             Self::Edit(words) => words,
-            Self::Use(option) => return write!(formatter, "use {option}"),
-            Self::Omit(option) => return write!(formatter, "leave out {option}"),
-            Self::Fit(option) => return write!(formatter, "use {option}"),
+            Self::Use(settings) => return write!(formatter, "use {}", list(settings)),
+            Self::Omit(name) => return write!(formatter, "leave out `{name}`"),
+            Self::Fit => "use `format::Sequences`",
             Self::SetValues(_) => "give values with `Reader::set` or `Parametric::with_values`",
             Self::Declare(_) => "use `Reader::parameter` and `Reader::open_parametric`",
             Self::ChooseStart => "ask `from` a state, or set a start with `Chain::with_start`",

@@ -2,8 +2,7 @@
 
 use std::io::{Cursor, Write};
 
-use absorb::format::Reader;
-use absorb::{Action, ReadOption};
+use absorb::format::{Examples, Reader, Sequences};
 use zip::write::SimpleFileOptions;
 
 use crate::formats::summary;
@@ -45,8 +44,47 @@ fn each_kind_of_workbook_reads_alike() {
         );
         let error = Reader::new().read(&bytes).unwrap_err();
         assert!(error.statement().contains("(Table, Moves, Date, Error, Names, Typo)"), "{error}");
-        assert_eq!(error.remedies()[0].action, Action::Use(ReadOption::Sheet(None)));
+        assert_eq!(error.remedies()[0].action.to_string(), "use `sheet`");
         assert!(outcome(&Reader::new(), &bytes[..bytes.len() / 2]).contains("workbook"));
+    }
+}
+
+fn shown(extension: &str) -> Vec<u8> {
+    std::fs::read(format!("tests/workbooks/shown.{extension}")).unwrap()
+}
+
+#[test]
+fn a_workbook_means_what_it_shows() {
+    for bytes in ["xlsx", "xls", "ods"].map(shown) {
+        let sheet = |name| Reader::new().sheet(name);
+        for (reader, expected) in [
+            (sheet("Row"), "row 3 is hidden"),
+            (sheet("Row").as_is(true), "a: 1/8 7/8 | b: 0 1"),
+            (sheet("Column"), "column C is hidden"),
+            (sheet("Column").drop("helper"), AB),
+            (sheet("Merged"), AB),
+            (sheet("Percent"), "sum to 2, not 1"),
+            (sheet("Signs"), "sum to 0.95, not 1"),
+            (sheet("Blank"), "a: 1/4 3/4 0 | b: 0 1 0 | c: 0 0 1"),
+            (sheet("Two"), "a second table starts here: use `range`"),
+            (sheet("Two").range("e1:$G$9"), AB),
+        ] {
+            let found = outcome(&reader, &bytes);
+            assert!(found.contains(expected), "{found}");
+        }
+        let mut log = Sequences::new();
+        log.selection.sheet = Some("Log".into());
+        log.examples = Examples::Log { state: "state".into(), id: None, time: Some("when".into()) };
+        assert_eq!(summary(&log.fit(&bytes).unwrap()), "a: 0 1 0 | b: 0 0 1 | c: 0 0 1");
+    }
+}
+
+#[test]
+fn small_workbooks_that_unpack_to_a_great_deal_are_refused() {
+    for (name, words) in [("many-sheets", "1000 sheets"), ("long-shared-string", "256 MiB of text")]
+    {
+        let error = absorb::Chain::open(format!("tests/cases/files/{name}.xlsx")).unwrap_err();
+        assert!(error.statement().contains(words), "{error}");
     }
 }
 
@@ -84,7 +122,7 @@ fn a_sheet_must_be_chosen_only_if_several_hold_cells() {
     let both = with_sheets(["Old", "New"], [one, one]);
     let remedies = Reader::new().read(&both).unwrap_err().remedies();
     for (remedy, name) in remedies.iter().zip(["Old", "New"]) {
-        assert_eq!(remedy.action, Action::Use(ReadOption::Sheet(Some(name.into()))));
+        assert_eq!(remedy.action.to_string(), format!("use `sheet({name:?})`"));
         assert_eq!(outcome(&Reader::new().sheet(name), &both), "0: 1");
     }
     assert_eq!(remedies.len(), 2);
@@ -101,6 +139,8 @@ fn a_formula_without_its_value_is_not_zero() {
         r#"<c r="A1"><v>1</v></c><c r="B1"><v>1</v></c><c r="A2"><v>1</v></c><c r="B2"><f>1+2</f><v/></c>"#,
     );
     assert!(found.contains("cell B2") && found.contains("formula"), "{found}");
+    let error = absorb::Chain::open("tests/workbooks/uncalculated.xls").unwrap_err();
+    assert!(error.statement().contains("B2 was never calculated"), "{error}");
 }
 
 #[test]
@@ -160,8 +200,8 @@ fn arrays() {
             array("<f8", false, "(1, 1)", &f64::NAN.to_le_bytes()),
             "from '0' to '0', 'NaN' is a missing value",
         ),
-        (array("|u1", false, "(1, 2)", &[1, 1]), "the array is 1 by 2"),
-        (array("|u1", false, "(2,)", &[1, 1]), "this numpy file is not a matrix"),
+        (array("|u1", false, "(1, 2)", &[1, 1]), "the array has the shape (1, 2)"),
+        (array("|u1", false, "(2, 1, 1)", &[1, 1]), "the array has the shape (2, 1, 1)"),
         (array("|O", false, "(1, 1)", &[1]), "this numpy file is not a matrix"),
         (array("|u1", false, "(90000, 90000)", &[1, 1]), "this numpy file is damaged"),
         (array("|u1", false, "(9999999999, 9999999999)", &[]), "this numpy file is not a matrix"),

@@ -105,7 +105,7 @@ fn a_log_with_no_clear_order_is_refused_by_its_line() {
         assert_refused(COLUMNS, &format!("who,when,tier\nx,1,a\n{line}\n"), words);
     }
     assert_refused(COLUMNS, "who,when,tier\nx,2024-01-01,a\nx,2024-01-02T00:00Z,b", "one way");
-    assert_refused(COLUMNS, "Members\nwho,day,tier\nx,1,a", "choose from [who, day, tier]");
+    assert_refused(COLUMNS, "Members\nwho,day,tier\nx,1,a", "choose from who, day, tier");
     assert_refused("--state tier", "tier,tier\na,b", "two columns are named");
     assert_refused("--state tier --id tier", "who,tier\na,b", "asked for twice");
 }
@@ -113,7 +113,8 @@ fn a_log_with_no_clear_order_is_refused_by_its_line() {
 #[test]
 fn lines_of_one_time_keep_the_order_of_the_file() {
     let log = "who,when,tier\nx,1,a\ny,1,c\nx,2,b\ny,2,d\n";
-    assert_refused("--time when --state tier", log, "--id COLUMN");
+    assert_refused("--time when --state tier", log, "--id who");
+    assert_refused("--time when --state tier", "when,tier\n1,a\n1,b", "--id COLUMN");
     assert_fits("--time when --state tier --as-is", log, "^a=1 a:c=1 b:d=1 c:b=1");
     assert!(!fit(COLUMNS, log).1.contains("same time"));
     assert!(fit(COLUMNS, &format!("{log}y,2,e")).1.contains("such as 'y'"));
@@ -195,7 +196,7 @@ fn each_way_out_of_a_doubt_gives_its_reading() {
     let log = "who,when,tier\nx,2,b\nx,1,a\n";
     let paths = "path,n\nad > buy,2\n";
     for (input, advice, options, expected) in [
-        (log, "--state COLUMN (and perhaps --id and --time)", COLUMNS, "^a=1 a:b=1"),
+        (log, "--state COLUMN --id COLUMN --time COLUMN", COLUMNS, "^a=1 a:b=1"),
         (
             log,
             "--by cells",
@@ -289,4 +290,58 @@ proptest! {
             Err(error) => prop_assert!(matches!(error, Error::Format { .. }), "{}", error),
         }
     }
+}
+
+#[test]
+fn a_log_has_no_use_for_its_other_columns() {
+    let rows = |rows: &str| rows.replace(' ', "\n");
+    for (log, advice) in [
+        ("CustomerID,tier 1,a 1,b 2,a", "--id CustomerID"),
+        ("x,tier u1,a u2,a u1,b", "--id x"),
+        ("x,tier ann,a ann,b bob,a bob,a", "--id x"),
+        ("week,tier 2,a 1,b", "--time week"),
+        ("x,tier 2024-02,a 2024-01,b", "--time x"),
+        ("x,tier 03/03/2024,a 02/02/2024,b", "sort the lines"),
+    ] {
+        assert_refused("--state tier", &rows(log), advice);
+    }
+    for log in [
+        "year,month,tier 2023,12,a 2024,1,b",
+        "id,heat,tier 1,9,a 2,8,b",
+        "x,tier 13/01/2024,a 01/02/2024,b",
+    ] {
+        assert_fits("--state tier", &rows(log), "^a=1 a:b=1");
+    }
+    assert_fits("--state tier --where who=y", &rows("who,tier x,c y,a x,c y,b"), "^a=1 a:b=1");
+}
+
+#[test]
+fn numbers_that_could_be_dates_must_come_in_their_order() {
+    for (earlier, later) in
+        [("12.2023", "01.2024"), ("2024.9", "2024.10"), ("31012024", "01022024")]
+    {
+        assert_refused(
+            "--state s --time t",
+            &format!("t,s\n{earlier},a\n{later},b"),
+            "could be dates",
+        );
+    }
+    for (earlier, later) in [
+        ("2023.5", "2024.25"),
+        ("Q4 2023", "2024-Q1"),
+        ("9:30", "10:05"),
+        ("2024.1.9", "2024.1.10 8:00"),
+    ] {
+        assert_fits("--state s --time t", &format!("t,s\n{later},b\n{earlier},a"), "^a=1 a:b=1");
+    }
+}
+
+#[test]
+fn sequences_may_run_down_columns() {
+    let (headed, expected) = ("Ann,Bob\na,b\nb,a\nb,", "^a=1/2 ^b=1/2 a:b=1 b:a=1 b:b=1");
+    assert_refused("", headed, "--by columns");
+    for text in [headed, "a,b\nb,a\nb", ",Ann,Bob\n0,a,b\n1,b,a\n2,b,"] {
+        assert_fits("--by columns", text, expected);
+    }
+    assert_refused("--by columns", "day,Ann\n1,a\n2,b\n3,a\n4,a", "--range");
 }

@@ -90,7 +90,7 @@ fn named_tables_and_lists() {
         (",In.play,Start\nIn play,1,1\nStart,1,0", "'In play' and the column 'In.play'"),
         ("Level,Name,a,b\n3,a,1,3\n1,b,0,0", "'Level' stands before"),
         ("from,to,count\na,b,3\na,a,1\na,All,4\nAll,b,3", "line 4: the moves to 'All'"),
-        ("To \\ From,a,b\na,1,0\nb,3,0", "Reader::transpose"),
+        ("To \\ From,a,b\na,1,0\nb,3,0", "`transpose"),
         (",a,b,size\na,0.5,0.5,20\nb,0,1,10", "the column 'size' has no row"),
         (",a,b\na,1,3\nb,0,0\nAverage,0.5,1.5", "drop(\"Average\")"),
         ("dtmc\nmodule die\n  s : [0..7] init 0;\nendmodule", "PRISM's language"),
@@ -167,7 +167,7 @@ fn rounded_floats() {
     assert!(notes(Reader::new().literal(true), "0.333333,0.666666").is_err());
     assert_refused(&[
         ("0.33333,0.66666\n0,1", "0.99999, not 1"),
-        ("0.9,0.000001\n0,1", "Reader::normalize"),
+        ("0.9,0.000001\n0,1", "`normalize"),
     ]);
 }
 
@@ -185,8 +185,8 @@ fn nothing_is_guessed() {
         (",a,b\na,1,1\nb,1", "line 3"),
         (",1,2\n1,,3\n2,3,", "names or weights"),
         (";a;b\na;2.000;5\nb;0;0", "'2.000'"),
-        ("0,1,1\n1,2,1", "Reader::columns"),
-        ("from,to,count,p\na,b,1,1", "Reader::weight"),
+        ("0,1,1\n1,2,1", "`columns"),
+        ("from,to,count,p\na,b,1,1", "`weight"),
         ("from,to,weight\na,b,", "missing"),
         ("from,to,weight\na,b,0,5", "4 cells"),
         ("from,to,weight,gold\na,b,1,2\nb,c,1,NA", "line 3: in the column 'gold'"),
@@ -199,14 +199,14 @@ fn nothing_is_guessed() {
         ("[[0, 1], [0, 0]], [1, 1]]", "not part of a matrix"),
         ("[[0, 1], [0, 0]", "never closed"),
         ("[[0. 1. ... 0.]]", "savetxt"),
-        ("np.array([[1, 2], [3, 4]]).T", "Reader::transpose"),
-        ("np.transpose([[1, 2], [3, 4]])", "Reader::transpose"),
+        ("np.array([[1, 2], [3, 4]]).T", "`transpose"),
+        ("np.transpose([[1, 2], [3, 4]])", "`transpose"),
         (",a,b\na,100%,100%", "sum to 2"),
         (",a,b,c\na,1,1,TBD\nb,1,1,", "'TBD' is not a number"),
         (",a,b\na,x,y\nb,1,2", "'x' is not a number"),
-        ("[[0.999999, 0], [0, 1]]", "Reader::normalize"),
+        ("[[0.999999, 0], [0, 1]]", "`normalize"),
         ("[[1-O.3, 0.3], [0, 1]]", "is not a number"),
-        ("0,1,0.5\n0,2,0.5\n1,2,1", "Reader::columns"),
+        ("0,1,0.5\n0,2,0.5\n1,2,1", "`columns"),
         ("P <- matrix(c(1, 1, 0, 1), 2)", "[[0, 1], [0, 0]]"),
         (r#"{"states": ["a"], "P": [[1]]}"#, "name it 'matrix'"),
         ("[[1/0]]", "divides by zero"),
@@ -292,7 +292,7 @@ fn a_chain_keeps_the_notes_on_its_reading() {
     let chain: Chain = "0.3333333333,0.6666666667\n0,1".parse().unwrap();
     let [note] = chain.notes() else { panic!("there should be one note") };
     assert_eq!(note.kind, absorb::NoteKind::Rounded);
-    assert_eq!(note.remedies[0].action, absorb::Action::Use(absorb::ReadOption::Literal));
+    assert_eq!(note.remedies[0].action.to_string(), "use `literal(true)`");
 }
 
 #[test]

@@ -137,3 +137,29 @@ fn an_ignored_signal_stays_ignored() {
     folder.run(&format!("kill -HUP {0}; sleep 0.1; kill -TERM {0}", child.id()));
     assert_ne!(child.wait().unwrap().signal(), Some(1));
 }
+
+#[test]
+fn convert_replaces_its_input_only_if_nothing_is_lost() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("c.csv");
+    for (text, options, is_replaced) in [
+        ("From \\ To;a;b\na;1;3", "", true),
+        ("from,to,weight,gold\na,b,1,5", "--to edges", true),
+        ("from,to,weight,gold\na,b,1,5", "", false),
+        ("from,to,weight,note\na,b,1,new", "--to edges", false),
+        ("# checked\n,a,b\na,1,3", "", false),
+        (",a,b\na,rest,0.25", "", false),
+        (",a,b\na,1,2", "--digits 3", false),
+        ("from,to,n,k\na,b,1,1\na,b,1,2", "--where k=1", false),
+    ] {
+        std::fs::write(&path, text).unwrap();
+        let command = format!("absorb convert c.csv -o ./c.csv {options}");
+        let (status, _, stderr) = crate::support::run(
+            folder.path().to_str().unwrap(),
+            &Vec::from_iter(command.split_whitespace()),
+            "",
+        );
+        assert_eq!(status == Some(0), is_replaced, "{text}: {stderr}");
+        assert_eq!(std::fs::read_to_string(&path).unwrap() != text, is_replaced);
+    }
+}

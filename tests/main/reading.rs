@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use absorb::format::{Format, Reader};
-use absorb::{Action, Chain, ReadOption, WeightKind};
+use absorb::{Chain, WeightKind};
 use proptest::prelude::*;
 
 use crate::formats::{assert_all_read, assert_refused, summary};
@@ -82,7 +82,7 @@ fn headings() {
     assert_all_read("0.5: 0 1 | 1.0: 0 1", &["from,to\n0.5,1.0"]);
     assert_refused(&[
         ("from,to,probability\na,b,70\na,c,20", "sum to 90, not 100"),
-        ("was,now\nHome,Ads\nTraffic source,Go to cart\nAds,Home", "Reader::columns"),
+        ("was,now\nHome,Ads\nTraffic source,Go to cart\nAds,Home", "`columns"),
         ("from,to,p\na,b,1\na,c,1", "sum to 2, not 1"),
         ("1 2 3\n4 5 6\n7 8 9\n\n1 2 3\n4 5 6\n7 8 9", "6 by 3"),
     ]);
@@ -371,7 +371,7 @@ proptest! {
             text.replace_range(start..(start + removed).min(text.len()), &inserted);
         }
         let remedies = text.parse::<Chain>().err().map(|error| error.remedies()).unwrap_or_default();
-        if remedies.iter().any(|remedy| remedy.action == Action::Use(ReadOption::AsIs)) {
+        if remedies.iter().any(|remedy| remedy.action.to_string() == "use `as_is(true)`") {
             prop_assert!(Reader::new().as_is(true).read(text.as_bytes()).is_ok());
         }
     }

@@ -95,7 +95,7 @@ fn decimals_are_rounded_only_where_they_must_be() {
     assert!(written("[[1e400, 3], [0, 0]]", literal(2)).0.contains("[1.0, 3.0e-400]"));
     let (thirds, note) = written("[[1, 1, 1], [0, 0, 0], [0, 0, 0]]", literal(1));
     let back = Reader::new().normalize(true).read(thirds.as_bytes()).unwrap().chain;
-    assert!(note.contains("Reader::normalize"));
+    assert!(note.contains("`normalize"));
     assert_eq!(back.absorption().from(0).unwrap().steps().to_string(), "3/2");
     assert!(literal(0).write(&eighths.parse().unwrap(), Vec::new()).is_err());
 }

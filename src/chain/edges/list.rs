@@ -186,6 +186,23 @@ impl Edges {
         self.denominators.set(edge, bottom);
     }
 
+    /// Makes a move a repeat of another from its state, of weight zero. The moves keep their numbers.
+    pub(crate) fn void(&mut self, edge: usize, other: usize) {
+        self.targets[edge] = self.targets[other];
+        self.set_weight(edge, (UBig::ZERO, UBig::ONE));
+    }
+
+    /// Whether some move may have been given twice.
+    pub(crate) fn may_repeat(&self, states: usize) -> bool {
+        let (by_state, mut latest_source) = (self.by_state(states), vec![usize::MAX; states]);
+        let mut moves =
+            (0..states).flat_map(|from| by_state.of(from).map(move |edge| (from, edge)));
+        self.last_zero.is_some()
+            || moves.any(|(from, edge)| {
+                std::mem::replace(&mut latest_source[self.target(edge)], from) == from
+            })
+    }
+
     /// The numbers of the moves out of the state that the first move leaves.
     pub(crate) fn first_row(&self) -> impl Iterator<Item = usize> {
         let stretches = self.stretches();

@@ -1,11 +1,11 @@
 use std::path::{Path, PathBuf};
 
 use crate::Parametric;
-use crate::format::{Format, Writer, first_companion, note_if_doubted};
+use crate::format::{Format, Writer, first_companion, lost_by_rewriting, note_if_doubted};
 use crate::message::quoting::printable;
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
-use crate::cli::input::ChainFile;
+use crate::cli::input::{ChainFile, read_bytes};
 use crate::cli::output::{self, has_extension, write_to};
 use crate::cli::terminal;
 
@@ -21,9 +21,27 @@ pub(crate) struct Convert {
 
 impl Convert {
     pub(crate) fn run(self) -> Result<()> {
-        // It may rewrite a chain in its place.
-        self.destination.check(None)?;
-        self.destination.write(&self.file.load_parametric()?)
+        let (path, options) = (self.destination.output.as_deref(), &self.file.options.0);
+        // It may rewrite a chain in its place, if that loses nothing.
+        self.destination.check(options.states.as_deref())?;
+        let chain = self.file.load_parametric()?;
+        if path.is_some_and(|path| output::is_input(path, &self.file.file)) {
+            let is_part =
+                options.key.is_some() || !options.drop.is_empty() || !options.selection.is_whole();
+            let loss = match (is_part, self.destination.digits, self.destination.probabilities) {
+                (true, ..) => Some("the parts that were not read".into()),
+                (_, None, false) => lost_by_rewriting(
+                    &read_bytes(&self.file.file)?,
+                    &chain,
+                    &self.destination.writer(),
+                ),
+                _ => Some("its own weights".into()),
+            };
+            if let Some(loss) = loss {
+                bail!("the output would replace the input, and lose {loss}: give it another name");
+            }
+        }
+        self.destination.write(&chain)
     }
 }
 
@@ -56,13 +74,17 @@ impl Destination {
         output::check(path, input, ".json, .csv, .drn or .tra")
     }
 
+    fn format(&self) -> Format {
+        self.to.or(self.output.as_deref().and_then(Format::for_output)).unwrap_or(Format::Json)
+    }
+
+    fn writer(&self) -> Writer {
+        let writer = Writer::new(self.format()).probabilities(self.probabilities);
+        self.digits.into_iter().fold(writer, |writer, digits| writer.digits(digits as usize))
+    }
+
     pub(crate) fn write(&self, chain: &Parametric) -> Result<()> {
-        let path = self.output.as_deref();
-        let format = self.to.or(path.and_then(Format::for_output)).unwrap_or(Format::Json);
-        let mut writer = Writer::new(format).probabilities(self.probabilities);
-        if let Some(digits) = self.digits {
-            writer = writer.digits(digits as usize);
-        }
+        let (path, format, writer) = (self.output.as_deref(), self.format(), self.writer());
         let notes = write_to(path, |output| {
             if !matches!(format, Format::Table | Format::Edges) {
                 return Ok([writer.write_parametric(chain, output)?, None]);

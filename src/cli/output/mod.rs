@@ -35,10 +35,13 @@ pub(crate) fn check(path: Option<&Path>, input: Option<&Path>, extensions: &str)
 
 /// Whether a file is the input, or is on standard input, under whatever name.
 fn is_read(file: &Path, input: Option<&Path>) -> bool {
-    let Ok(file) = Handle::from_path(file) else { return false };
+    input.is_some_and(|input| is_input(file, input))
+        || Handle::from_path(file).is_ok_and(|file| Handle::stdin().is_ok_and(|read| read == file))
+}
+
+pub(crate) fn is_input(file: &Path, input: &Path) -> bool {
     // Opening a named pipe would wait for its writer.
-    let input = input.filter(|input| input.is_file()).map(Handle::from_path);
-    input.into_iter().chain([Handle::stdin()]).flatten().any(|read| read == file)
+    file.is_file() && input.is_file() && same_file::is_same_file(file, input).unwrap_or(false)
 }
 
 pub(crate) fn write_to<T>(

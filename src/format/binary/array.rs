@@ -8,6 +8,7 @@ use crate::format::listing::Given;
 use crate::format::text::context::Context;
 use crate::format::text::draft::Draft;
 use crate::format::text::fault::{Fault, Parsed};
+use crate::message::quoting::list;
 
 /// A matrix's header takes about 120 bytes.
 const MAX_HEADER_BYTES: usize = 1024;
@@ -21,13 +22,14 @@ pub(crate) fn read_array(bytes: &[u8], context: &mut Context) -> Parsed<Model> {
         return Err(not_a_matrix());
     }
     let file = NpyFile::new(bytes).map_err(damaged)?;
-    let (&[states, columns], DType::Plain(kind)) = (file.shape(), file.dtype()) else {
-        return Err(not_a_matrix());
+    let DType::Plain(kind) = file.dtype() else { return Err(not_a_matrix()) };
+    let states = match *file.shape() {
+        [rows, columns] if rows == columns => rows,
+        ref shape => {
+            let fault = Fault::new(format!("the array has the shape ({})", list(shape)));
+            return Err(fault.advising("save one matrix, with a row and a column for each state"));
+        }
     };
-    if states != columns {
-        return Err(Fault::new(format!("the array is {states} by {columns}"))
-            .advising("give it a row and a column for each state"));
-    }
     let mut draft = Draft::new(context.options);
     match (kind.type_char(), kind.size_field()) {
         (TypeChar::Float, 8) => add_entries(file, &mut draft, Given::Float),
@@ -67,7 +69,7 @@ fn add_entries<T: Deserialize + Default + PartialEq>(
     let mut scratch = String::new();
     for (index, entry) in file.data::<T>().map_err(damaged)?.enumerate() {
         let (entry, slow, fast) = (entry.map_err(damaged)?, index / states, index % states);
-        if entry != T::default() {
+        if entry != T::default() || slow == fast {
             let ends = if order == Order::C { (slow, fast) } else { (fast, slow) };
             draft.push_numbered(0, ends, given(entry).parse(&mut scratch))?;
         }

@@ -1,10 +1,13 @@
 //! Files that are not text: workbooks, and numpy's arrays.
 
+mod archive;
 mod array;
+mod cells;
+mod ods;
 mod sheet;
-mod unpacked_size;
 mod workbook;
-mod xls_records;
+mod xls;
+mod xlsx;
 
 pub(super) use array::{is_array, read_array};
 pub(super) use sheet::Sheet;

@@ -1,72 +1,42 @@
 //! A workbook's sheet as CSV with a line for each row, which the usual readers then take.
 
-use calamine::Data;
+use std::collections::BTreeMap;
+
 use unicode_normalization::UnicodeNormalization;
 
-use super::unpacked_size::MAX_UNPACKED_BYTES;
+use super::cells::{Cells, Mark, Position};
+use crate::Setting;
 use crate::chain::names::Names;
-use crate::format::text::delimited::Delimited;
+use crate::format::text::delimited::{Delimited, push_row};
 use crate::format::text::doubt::Doubt;
 use crate::format::text::fault::{Fault, Parsed, line_of};
+use crate::format::text::headings::is_total;
+use crate::format::text::options::Options;
 use crate::message::quoting::Quoted;
 
 /// The most cells in the rectangle around a sheet's values.
 const MAX_CELLS: u64 = 25_000_000;
 
-/// A row and a column, from 0.
-type Position = (u32, u32);
-
-/// A sheet's cells that are not empty.
-#[derive(Default)]
-pub(super) struct Cells {
-    texts: Vec<(Position, String)>,
-    bytes: u64,
-    odd: Vec<(Position, String)>,
+pub(crate) struct Sheet {
+    name: String,
+    pub(crate) text: String,
+    /// The row of the text's first line.
+    top: u32,
+    cells: Cells,
 }
 
-impl Cells {
-    pub(super) fn is_empty(&self) -> bool {
-        self.texts.is_empty()
-    }
-
-    /// A number is taken as its cell stores it, however the cell shows it.
-    pub(super) fn add(&mut self, position: Position, value: &Data) -> Parsed<()> {
-        match value {
-            Data::DateTime(date) => {
-                let (year, month, day, ..) = date.to_ymd_hms_milli();
-                self.add_odd(position, format!("{year}-{month:02}-{day:02}"))
-            }
-            Data::DateTimeIso(date) => self.add_odd(position, date.split('T').take(1).collect()),
-            Data::DurationIso(_) | Data::Error(_) => self.add_odd(position, value.to_string()),
-            _ => self.add_text(position, &value.to_string()),
-        }
-    }
-
-    /// Adds a date, an error or a formula. It is harmless in a title, and so is no fault yet.
-    pub(super) fn add_odd(&mut self, position: Position, text: String) -> Parsed<()> {
-        self.add_text(position, &text)?;
-        self.odd.push((position, text));
-        Ok(())
-    }
-
-    fn add_text(&mut self, position: Position, text: &str) -> Parsed<()> {
-        self.bytes += text.len() as u64;
-        if self.bytes > MAX_UNPACKED_BYTES {
-            return Err(too_large());
-        }
-        if !text.trim().is_empty() {
-            self.texts.push((
-                position,
-                text.lines().collect::<Vec<_>>().join(" ").replace('\r', " ").nfc().collect(),
-            ));
-        }
-        Ok(())
-    }
-
-    pub(super) fn into_sheet(mut self, name: &str) -> Parsed<Sheet> {
-        self.texts.sort_by_key(|&(position, _)| position);
+impl Sheet {
+    pub(super) fn new(name: &str, mut cells: Cells, options: &Options) -> Parsed<Self> {
+        check_formulas(&cells, options)
+            .map_err(|fault| fault.within(format!("in the sheet {}", Quoted(name))))?;
+        cells.show()?;
+        cells
+            .texts
+            .values_mut()
+            .filter(|text| !text.is_ascii())
+            .for_each(|text| *text = text.nfc().collect());
         let span = |of: fn(Position) -> u32| {
-            let places = self.texts.iter().map(|&(position, _)| of(position));
+            let places = cells.texts.keys().map(|&position| of(position));
             (places.clone().min().unwrap_or(0), places.max().unwrap_or(0))
         };
         let ((top, bottom), (left, right)) = (span(|(row, _)| row), span(|(_, column)| column));
@@ -77,43 +47,99 @@ impl Cells {
             ))
             .advising("remove any stray cells, or save it as CSV"));
         }
-        let (mut text, mut cells) = (String::new(), self.texts.iter().peekable());
-        for position in
-            (top..=bottom).flat_map(|row| (left..=right).map(move |column| (row, column)))
-        {
-            while let Some((_, cell)) = cells.next_if(|(other, _)| *other == position) {
-                text.extend(["\"", &cell.replace('"', "\"\""), "\""]);
-            }
-            text.push(if position.1 == right { '\n' } else { ',' });
+        let (mut text, mut rest) = (String::new(), cells.texts.iter().peekable());
+        for row in top..=bottom {
+            let cell = |column| {
+                rest.next_if(|(position, _)| **position == (row, column))
+                    .map_or("", |(_, text)| text)
+            };
+            push_row(&mut text, (left..=right).map(cell), ',');
+            text.push('\n');
         }
-        Ok(Sheet { name: name.into(), text, top, odd: self.odd })
+        Ok(Self { name: name.into(), text, top, cells })
     }
-}
 
-pub(crate) struct Sheet {
-    name: String,
-    text: String,
-    /// The row of the text's first line.
-    top: u32,
-    odd: Vec<(Position, String)>,
-}
-
-impl Sheet {
     pub(crate) fn cells(&self) -> Delimited<'_> {
         Delimited::of_sheet(&self.text)
     }
 
+    fn odd_cells(&self) -> impl Iterator<Item = (Position, &String)> {
+        self.cells
+            .odd
+            .iter()
+            .filter_map(|position| Some((*position, self.cells.texts.get(position)?)))
+    }
+
     /// A spreadsheet makes a date of a name such as `1-2`.
     pub(crate) fn odd_name(&self, names: &Names) -> Option<Doubt> {
-        let (position, text) = self.odd.iter().find(|(_, text)| names.find(text).is_some())?;
+        let (position, text) = self.odd_cells().find(|(_, text)| names.find(text).is_some())?;
         let statement = format!(
-            "the name {} in cell {} is a date, an error or a formula",
+            "the name {} in cell {} is a date or an error",
             Quoted(text),
-            address(*position)
+            address(position)
         );
         let sign =
             Fault::new(statement).advising("format the cell as text and type the name again");
         Some(Doubt::new(sign, "if that is the state's name"))
+    }
+
+    /// A hidden row or column that would count. `is_harmless` tells such a column by its first cell.
+    pub(crate) fn hidden_cells(
+        &self,
+        options: &Options,
+        is_harmless: impl Fn(&str) -> bool,
+    ) -> Option<Doubt> {
+        let hidden = |wanted: Mark, line_of: fn(Position) -> u32| {
+            let mut areas = Vec::from_iter(
+                self.cells.marks.iter().filter(|(_, mark)| *mark == wanted).map(|(area, _)| area),
+            );
+            areas.sort_by_key(|area| (*area.rows.start(), *area.columns.start()));
+            let mut lines = BTreeMap::<u32, Vec<&str>>::new();
+            for (&position, text) in self.cells.texts.iter().filter(|_| !areas.is_empty()) {
+                let before = areas.partition_point(|area| {
+                    line_of((*area.rows.start(), *area.columns.start())) <= line_of(position)
+                });
+                if areas[..before].last().is_some_and(|area| area.holds(position)) {
+                    lines.entry(line_of(position)).or_default().push(text);
+                }
+            }
+            lines.into_iter().filter(|(_, cells)| {
+                !is_total(cells[0]) && !options.drop.iter().any(|name| name == cells[0])
+            })
+        };
+        let has_number = |cells: &[&str]| {
+            cells.iter().any(|cell| cell.trim_end_matches('%').parse::<f64>().is_ok())
+        };
+        let is_read = |cells: &[&str]| {
+            options.selection.where_is.iter().all(|(_, value)| cells.contains(&&**value))
+        };
+        let is_selector =
+            |heading: &str| options.selection.where_is.iter().any(|(column, _)| column == heading);
+        let row = hidden(Mark::HiddenRows, |(row, _)| row)
+            .find(|(_, cells)| is_read(cells) && (cells.len() > 1 || has_number(cells)));
+        let column = || {
+            hidden(Mark::HiddenColumns, |(_, column)| column).find(|(_, cells)| {
+                has_number(cells) && !is_harmless(cells[0]) && !is_selector(cells[0])
+            })
+        };
+        let sign = match row {
+            Some((row, _)) => {
+                Fault::new(format!("row {} is hidden, and holds values", u64::from(row) + 1))
+                    .advising("show it or delete it")
+            }
+            None => {
+                let (column, cells) = column()?;
+                let sign =
+                    Fault::new(format!("column {} is hidden, and holds numbers", letters(column)))
+                        .advising("show it or delete it");
+                if has_number(&cells[..1]) {
+                    sign
+                } else {
+                    sign.offering(Setting::text("drop", cells[0]), "to leave it out")
+                }
+            }
+        };
+        Some(Doubt::new(sign, "to count it")).filter(|_| !options.as_is)
     }
 
     /// Puts the sheet and the row or cell in place of a fault's offset.
@@ -121,29 +147,50 @@ impl Sheet {
         let sheet = format!("in the sheet {}", Quoted(&self.name));
         let Some(at) = fault.offset() else { return fault.within(sheet) };
         let row = u64::from(self.top) + line_of(&self.text, at) as u64;
-        let is_meant = |(position, text): &&(Position, String)| {
+        let is_meant = |(position, text): &(Position, &String)| {
             u64::from(position.0) + 1 == row
                 && fault.statement().contains(&format!("{} is", Quoted(text)))
         };
-        let place = match self.odd.iter().find(is_meant) {
-            Some(&(position, _)) => format!("{sheet}, cell {}", address(position)),
+        let place = match self.odd_cells().find(is_meant) {
+            Some((position, _)) => format!("{sheet}, cell {}", address(position)),
             None => format!("{sheet}, row {row}"),
         };
         fault.at(None).within(place)
     }
 }
 
-/// Such as `C2`.
-fn address((row, column): Position) -> String {
-    let places = std::iter::successors(Some(column), |&rest| (rest / 26).checked_sub(1));
-    let letters: Vec<_> = places.map(|place| char::from(b'A' + (place % 26) as u8)).collect();
-    format!("{}{}", letters.iter().rev().collect::<String>(), u64::from(row) + 1)
+/// Refuses a formula that was never calculated, unless its column is dropped or the user trusts its saved value.
+fn check_formulas(cells: &Cells, options: &Options) -> Parsed<()> {
+    let dropped = Vec::from_iter(
+        cells
+            .texts
+            .iter()
+            .filter(|(_, text)| options.drop.contains(text))
+            .map(|((_, column), _)| *column),
+    );
+    let formulas = cells.marks.iter().filter(|(_, mark)| *mark == Mark::Uncalculated);
+    let mut positions = formulas.map(|(area, _)| (*area.rows.start(), *area.columns.start()));
+    let is_trusted = |position: &Position| options.as_is && cells.texts.contains_key(position);
+    let Some(position) = positions.find(|position| {
+        cells.covers(*position) && !dropped.contains(&position.1) && !is_trusted(position)
+    }) else {
+        return Ok(());
+    };
+    let fault =
+        Fault::new(format!("the formula in cell {} was never calculated", address(position)))
+            .advising("open the workbook in a spreadsheet, recalculate it and save it");
+    Err(match cells.texts.contains_key(&position) {
+        true => fault.offering(Setting::on("as_is"), "if its saved value of 0 is right"),
+        false => fault,
+    })
 }
 
-pub(super) fn too_large() -> Fault {
-    Fault::new(format!(
-        "the workbook unpacks to over the limit of {} MiB",
-        MAX_UNPACKED_BYTES >> 20
-    ))
-    .advising("save the sheet as CSV")
+/// Such as `C2`.
+fn address((row, column): Position) -> String {
+    format!("{}{}", letters(column), u64::from(row) + 1)
+}
+
+fn letters(column: u32) -> String {
+    let places = std::iter::successors(Some(column), |&rest| (rest / 26).checked_sub(1));
+    Vec::from_iter(places).iter().rev().map(|place| char::from(b'A' + (place % 26) as u8)).collect()
 }

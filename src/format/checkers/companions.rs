@@ -8,8 +8,8 @@ use super::rewards::{EarnedOn, RewardReader, own_name};
 use super::sections::split;
 use crate::Result;
 use crate::chain::model::Model;
-use crate::format::text::context::Options;
 use crate::format::text::file::with_text;
+use crate::format::text::options::Options;
 
 const PRISM_EXTENSIONS: [(&str, EarnedOn); 2] =
     [("srew", EarnedOn::States), ("trew", EarnedOn::Moves)];

@@ -21,7 +21,8 @@ pub(crate) fn is_drn(text: &str) -> bool {
 
 pub(crate) fn read(text: &str, context: &mut Context) -> Parsed<Model> {
     let header = Header::read(text)?;
-    let symbols = header.parameters.iter().filter(|name| !context.options.parameters.knows(name));
+    let symbols =
+        header.parameters.iter().filter(|name| !context.parameters.values.contains_key(**name));
     context.parameters.declared.extend(symbols.map(|name| name.to_string()));
     let (parameters, options) = (&context.parameters.clone(), context.options);
     let read_part = |lines: Range<usize>| {

@@ -13,10 +13,11 @@ use crate::WeightKind;
 use crate::chain::model::Model;
 use crate::chain::names::Names;
 use crate::chain::reward::Reward;
-use crate::format::text::context::{Context, Options};
+use crate::format::text::context::Context;
 use crate::format::text::draft::Draft;
 use crate::format::text::fault::{Parsed, refuse};
 use crate::format::text::number::parser::Number;
+use crate::format::text::options::Options;
 
 /// The kind in PRISM's `# Transitions (DTMC)`.
 pub(super) fn commented_kind(text: &str) -> Option<&str> {

@@ -8,9 +8,9 @@ use super::lines::{Line, Part, parse_state};
 use super::moves::repeated_moves;
 use crate::chain::model::Model;
 use crate::chain::reward::{Repeat, Reward};
-use crate::format::text::context::Options;
 use crate::format::text::fault::{Parsed, refuse};
 use crate::format::text::number::parser::Number;
+use crate::format::text::options::Options;
 use crate::message::quoting::Quoted;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

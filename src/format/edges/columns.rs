@@ -5,12 +5,15 @@ use super::roles::{
     WEIGHT_HEADINGS, end_candidates, is_identifier, is_probability, is_rate, numbers_rows,
 };
 use crate::chain::names::NameTable;
-use crate::format::text::context::Options;
 use crate::format::text::fault::{Fault, Parsed};
+use crate::format::text::formula_cells::may_be_rest;
+use crate::format::text::headings::{find_column, named_twice};
+use crate::format::text::number::flaw::is_words;
 use crate::format::text::number::separators::is_number;
+use crate::format::text::options::Options;
 use crate::format::text::spreadsheet::as_name;
 use crate::message::quoting::{Quoted, list};
-use crate::{ReadOption, WeightKind};
+use crate::{Action, Setting, WeightKind};
 
 /// How many columns a message offers as the weights.
 const MAX_OFFERS: usize = 4;
@@ -26,10 +29,15 @@ pub(crate) struct Columns {
 }
 
 impl Columns {
-    pub(super) fn of(header: &Header, options: &Options) -> Parsed<Self> {
+    /// The columns that the lines are `selected` by hold nothing else.
+    pub(super) fn of(header: &Header, selected: &[usize], options: &Options) -> Parsed<Self> {
         let headings = &header.cells;
         let places = (!header.is_written).then(|| &headings[..headings.len().min(3)]);
-        let chosen = options.columns.as_deref().or(places.filter(|places| places.len() > 1));
+        let chosen = options
+            .columns
+            .as_ref()
+            .map(|chosen| &chosen.0[..])
+            .or(places.filter(|places| places.len() > 1));
         let [from, to] = match chosen {
             Some(chosen) => [find(headings, &chosen[0])?, find(headings, &chosen[1])?],
             None => only_ends(headings)?,
@@ -37,6 +45,7 @@ impl Columns {
         let is_further = |&column: &usize| {
             let heading = &headings[column];
             ![from, to].contains(&column)
+                && !selected.contains(&column)
                 && !numbers_rows(heading)
                 && !options.drop.iter().any(|name| name == as_name(heading))
         };
@@ -52,6 +61,12 @@ impl Columns {
         }
         further.retain(|&column| Some(column) != weight);
         check_distinct(headings, &further)?;
+        for name in &options.reward_column {
+            if !further.contains(&find_column(headings, name)?) {
+                let fault = Fault::new(format!("the column {} has another use", Quoted(name)));
+                return Err(fault.with(Action::Omit("reward_column")));
+            }
+        }
         let kind = match weight.map(|column| headings[column].as_str()) {
             Some(heading) if is_probability(heading) => Some(WeightKind::Probabilities),
             Some(heading) if is_rate(heading) && options.weight.is_none() => {
@@ -68,25 +83,10 @@ impl Columns {
     }
 }
 
-/// The column with a heading, or else with that heading in another letter case, or else at a place
-/// from 1.
+/// The column with a heading, or else at a place from 1.
 fn find(headings: &[String], name: &str) -> Parsed<usize> {
-    let lower = name.to_lowercase();
-    let matching = |fits: &dyn Fn(&str) -> bool| -> Vec<_> {
-        (0..headings.len()).filter(|&column| fits(as_name(&headings[column]))).collect()
-    };
-    let place = name.parse().ok().filter(|place| (1..=headings.len()).contains(place));
-    match (
-        &matching(&|heading| heading == name)[..],
-        &matching(&|heading| heading.to_lowercase() == lower)[..],
-        place,
-    ) {
-        (&[column], ..) | (_, &[column], _) => Ok(column),
-        (_, [], Some(place)) => Ok(place - 1),
-        (_, [], None) => Err(Fault::new(format!("there is no column {}", Quoted(name)))
-            .advising(format!("choose from {}", list(headings)))),
-        _ => Err(named_twice(name)),
-    }
+    let place = name.parse::<usize>().ok().filter(|place| (1..=headings.len()).contains(place));
+    find_column(headings, name).or_else(|fault| place.map(|place| place - 1).ok_or(fault))
 }
 
 fn only_ends(headings: &[String]) -> Parsed<[usize; 2]> {
@@ -94,10 +94,10 @@ fn only_ends(headings: &[String]) -> Parsed<[usize; 2]> {
         [&[from], &[to]] => Ok([from, to]),
         _ => Err(Fault::new("it is not clear which columns are from and to")
             .offering(
-                ReadOption::Columns(Vec::new()),
+                Setting::open("columns", "FROM,TO,WEIGHT"),
                 format!("with headings from {}", list(headings)),
             )
-            .offering(ReadOption::Header(false), "if this line is a move")),
+            .offering(Setting::off("header"), "if this line is a move")),
     }
 }
 
@@ -107,14 +107,26 @@ fn weight_by_heading(
     further: &[usize],
     options: &Options,
 ) -> Parsed<Option<usize>> {
-    let asked_for = (options.rates == Some(true)).then_some(is_rate as fn(&str) -> bool);
+    let asked_for = options.rates.then_some(is_rate as fn(&str) -> bool);
     let headed = |fits: fn(&str) -> bool| -> Vec<_> {
         further.iter().copied().filter(|&column| fits(&header.cells[column])).collect()
+    };
+    // With parameters about, a word may be a weight.
+    let is_label = |cell: &str| {
+        is_words(cell)
+            && !may_be_rest(cell)
+            && options.set.is_empty()
+            && options.parameter.is_empty()
     };
     let kinds = asked_for.into_iter().chain(WEIGHT_HEADINGS);
     match kinds.map(headed).find(|found| !found.is_empty()).as_deref() {
         Some(&[column]) => Ok(Some(column)),
-        None if further.is_empty() => Ok(None),
+        None if further
+            .iter()
+            .all(|&column| header.moves.iter().all(|line| is_label(line.cell(column)))) =>
+        {
+            Ok(None)
+        }
         found => Err(unclear_weight(header, ends, found.unwrap_or(further))),
     }
 }
@@ -122,15 +134,15 @@ fn weight_by_heading(
 /// An id would pass for a count, and give a wrong chain, so it is not offered.
 fn unclear_weight(header: &Header, ends: [usize; 2], candidates: &[usize]) -> Fault {
     let could_weigh = |&&column: &&usize| {
-        header.first_move.get(column).is_some_and(|cell| is_number(cell))
+        header.moves.first().is_some_and(|line| is_number(line.cell(column)))
             && !is_identifier(&header.cells[column])
     };
     let mut fault = Fault::new("it is not clear which column holds the weights");
     for &column in candidates.iter().filter(could_weigh).take(MAX_OFFERS) {
-        fault = fault.offering(ReadOption::Weight(Some(header.cells[column].clone())), "");
+        fault = fault.offering(Setting::text("weight", &header.cells[column]), "");
     }
     let ends = ends.map(|column| header.cells[column].clone());
-    fault.offering(ReadOption::Columns(ends.into()), "to count each line once")
+    fault.offering(Setting::list("columns", ends), "to count each line once")
 }
 
 fn check_distinct(headings: &[String], columns: &[usize]) -> Parsed<()> {
@@ -142,8 +154,4 @@ fn check_distinct(headings: &[String], columns: &[usize]) -> Parsed<()> {
         }
     }
     Ok(())
-}
-
-fn named_twice(name: &str) -> Fault {
-    Fault::new(format!("two columns are named {}", Quoted(name))).advising("rename one")
 }

@@ -4,12 +4,13 @@
 use foldhash::HashMap;
 
 use super::roles::is_action;
-use crate::format::text::context::Options;
 use crate::format::text::doubt::Doubt;
 use crate::format::text::fault::{Fault, Parsed};
-use crate::format::text::number::flaw::{is_placeholder, is_remark};
+use crate::format::text::headings::is_same_heading;
+use crate::format::text::number::flaw::is_words;
+use crate::format::text::options::Options;
 use crate::message::quoting::Quoted;
-use crate::{Formula, Note, NoteKind, ReadOption};
+use crate::{Formula, Note, NoteKind, Setting};
 
 pub(super) struct FurtherColumn {
     pub(super) name: String,
@@ -38,7 +39,7 @@ impl FurtherColumn {
             return None;
         }
         self.observe_action(at, from, cell);
-        self.has_numbers = self.has_numbers || !(is_remark(cell) || is_placeholder(cell));
+        self.has_numbers = self.has_numbers || !is_words(cell);
         if self.first_fault.is_some() {
             return None;
         }
@@ -63,12 +64,18 @@ impl FurtherColumn {
         }
     }
 
+    pub(super) fn holds_text(&self) -> bool {
+        self.first_fault.is_some()
+    }
+
     /// Gives a note if the column is no reward, and must be left out. Once the user has chosen the
     /// columns, any other may hold anything.
     pub(super) fn finish(self, options: &Options) -> Parsed<Option<Note>> {
         let Some(fault) = self.first_fault else { return Ok(None) };
-        if self.has_numbers && options.columns.is_none() {
-            return Err(fault.offering(ReadOption::Drop(self.name), "to leave the column out"));
+        if options.reward_column.iter().any(|name| is_same_heading(&self.name, name)) {
+            return Err(fault);
+        } else if self.has_numbers && options.columns.is_none() {
+            return Err(fault.offering(Setting::text("drop", self.name), "to leave the column out"));
         }
         let statement = format!("the column {} holds text, and was left out", Quoted(&self.name));
         Ok(Some(Note::new(NoteKind::LeftOut, statement)))

@@ -13,14 +13,14 @@ mod numbered_lines;
 mod plain_line;
 mod plain_lines;
 mod read;
+mod repeats;
 mod roles;
 mod suspects;
 #[cfg(test)]
 mod tests;
 mod write;
 
-pub(super) use header::{Header, Row, SAMPLE_ROWS};
-pub(super) use move_list::MoveList;
+pub(super) use header::{Header, heads_a_table, line_with_ends};
 pub(super) use read::read;
 pub(super) use roles::ends;
 pub(super) use write::write;

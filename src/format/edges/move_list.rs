@@ -1,4 +1,4 @@
-//! Moves under named columns, from an edge list's lines or from JSON records.
+//! Moves under named columns, from an edge list's lines.
 
 use super::columns::Columns;
 use super::further_column::FurtherColumn;
@@ -14,14 +14,15 @@ use crate::format::text::parameters::Parameters;
 use crate::format::text::spreadsheet::as_name;
 use crate::format::text::sums::rates_in_doubt;
 use crate::format::text::suspect_names::{LooseEnds, doubt_names};
+use crate::format::text::tabular::Tabular;
 use crate::message::quoting::Quoted;
 
 /// The moves so far, and which column holds what.
-pub(crate) struct MoveList {
-    pub(crate) columns: Columns,
+pub(super) struct MoveList {
+    pub(super) columns: Columns,
     /// The header's offset and the weights' heading, if only that makes them rates.
     rate_heading: Option<(usize, String)>,
-    further: Vec<FurtherColumn>,
+    pub(super) further: Vec<FurtherColumn>,
     /// The states to leave out, each with whether it was met.
     dropped: Vec<(String, bool)>,
     parameters: Parameters,
@@ -29,10 +30,12 @@ pub(crate) struct MoveList {
 }
 
 impl MoveList {
-    pub(crate) fn new(header: &Header, context: &mut Context) -> Parsed<Self> {
+    pub(super) fn new(file: &Tabular, header: &Header, context: &mut Context) -> Parsed<Self> {
         context.arrangement = Arrangement::EdgeList;
         let options = context.options;
-        let columns = Columns::of(header, options).map_err(|fault| fault.at(header.at))?;
+        let selected = Vec::from_iter(file.conditions.iter().map(|&(column, _)| column));
+        let columns =
+            Columns::of(header, &selected, options).map_err(|fault| fault.at(header.at))?;
         let further = columns
             .further
             .iter()
@@ -41,7 +44,7 @@ impl MoveList {
             |name: &&String| header.cells.iter().all(|heading| as_name(heading) != *name);
         let dropped =
             options.drop.iter().filter(is_state).map(|name| (name.clone(), false)).collect();
-        let are_rates = columns.kind == Some(WeightKind::Rates) && options.rates.is_none();
+        let are_rates = columns.kind == Some(WeightKind::Rates) && !options.rates;
         let rate_heading = columns
             .weight
             .filter(|_| are_rates)
@@ -54,6 +57,7 @@ impl MoveList {
             parameters: context.parameters.clone(),
             moves: NamedMoves::new(options),
         };
+        file.source.first_states().iter().for_each(|name| _ = list.moves.names.intern(name));
         list.declare_columns();
         Ok(list)
     }
@@ -76,7 +80,7 @@ impl MoveList {
     }
 
     /// Adds the move at an offset. `cell` gives its text in each column.
-    pub(crate) fn add<'c>(
+    pub(super) fn add<'c>(
         &mut self,
         at: usize,
         (from, to): (&str, &str),
@@ -106,7 +110,7 @@ impl MoveList {
     }
 
     /// `place` gives the offset of a line with a state's name on it.
-    pub(crate) fn finish(
+    pub(super) fn finish(
         mut self,
         place: &dyn Fn(&str) -> Option<usize>,
         context: &mut Context,

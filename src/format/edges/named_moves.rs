@@ -1,9 +1,9 @@
 //! Moves between states that are numbered as their names first appear.
 
 use crate::chain::names::NameTable;
-use crate::format::text::context::Options;
 use crate::format::text::draft::Draft;
 use crate::format::text::headings::without_point_zero;
+use crate::format::text::options::Options;
 
 pub(super) struct NamedMoves {
     pub(super) names: NameTable,

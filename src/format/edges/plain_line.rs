@@ -1,7 +1,7 @@
 //! A quick way through one line of a large generated list: two names and perhaps a weight.
 //!
 //! A line is plain if none of the general reader's rules applies to it: it needs no trimming, it is
-//! no comment, total or repeated header, and it has no fault. Any other line is left to that
+//! no comment, rule, total or repeated header, and it has no fault. Any other line is left to that
 //! reader.
 
 use super::columns::Columns;
@@ -9,7 +9,7 @@ use super::header::Header;
 use super::line_end::{after_line_break, any_weight, short_weight};
 use super::named_moves::NamedMoves;
 use super::numbered_lines::add_numbered_lines;
-use crate::format::text::delimited::is_padding;
+use crate::format::text::delimited::{is_padding, is_rule_mark};
 use crate::format::text::number::separators::NumberStyle;
 use crate::format::text::number::short::ShortNumber;
 
@@ -35,17 +35,9 @@ impl<'a> Shape<'a> {
         let is_in_order = (columns.from, columns.to) == (from, from + 1)
             && columns.weight.is_none_or(|weight| weight == from + 2)
             && header.cells.len() == from + 2 + usize::from(has_weights);
-        // Without a weight, `--|--` would pass for a move, and not for the rule of a Markdown
-        // table.
-        let is_usual = b",;\t ".contains(&delimiter) || (delimiter == b'|' && has_weights);
         let from_heading = if header.is_written { &header.cells[columns.from] } else { "" };
-        (is_in_order && is_usual && columns.further.is_empty()).then_some(Self {
-            delimiter,
-            style,
-            has_row_numbers,
-            has_weights,
-            from_heading,
-        })
+        (is_in_order && b",;\t| ".contains(&delimiter) && columns.further.is_empty())
+            .then_some(Self { delimiter, style, has_row_numbers, has_weights, from_heading })
     }
 
     /// Adds the plain lines from an offset on, and skips empty ones. Gives the offset of the first
@@ -96,6 +88,7 @@ impl<'a> Shape<'a> {
         let name = &text[start..end];
         // A `#` may start a comment, and an apostrophe may guard a name.
         let is_plain = name.starts_with(|c| !is_padding(c) && c != '#' && c != '\'')
+            && !name.chars().all(is_rule_mark)
             && !name.ends_with(is_padding)
             && (!is_quoted || bytes[end] == b'"');
         is_plain.then_some((name, end + usize::from(is_quoted)))

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::named_moves::NamedMoves;
 use super::plain_line::Shape;
-use crate::format::text::context::Options;
+use crate::format::text::options::Options;
 use crate::parallel::{self, threads_for};
 
 /// The moves on some consecutive lines.

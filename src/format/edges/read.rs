@@ -4,45 +4,41 @@ use super::header::Header;
 use super::move_list::MoveList;
 use super::plain_line::Shape;
 use super::plain_lines::PlainLines;
+use super::repeats::several_chains;
 use super::suspects::{numbered_heading, size_line, total_state};
-use crate::ReadOption;
+use crate::Setting;
 use crate::chain::model::Model;
 use crate::format::text::context::Context;
-use crate::format::text::delimited::{Delimited, Next};
 use crate::format::text::doubt::Doubt;
 use crate::format::text::fault::{Fault, Parsed, refuse};
 use crate::format::text::headings::is_total;
 use crate::format::text::number::separators::CellParser;
 use crate::format::text::spreadsheet::as_name;
+use crate::format::text::tabular::{Next, Tabular};
 use crate::message::quoting::Quoted;
 
-pub(crate) fn read(file: &Delimited, header: Header, context: &mut Context) -> Parsed<Model> {
-    let Some(body) = header.body else {
+pub(crate) fn read(file: &Tabular, header: &Header, context: &mut Context) -> Parsed<Model> {
+    let Some(body) = header.moves.first().map(|line| line.at) else {
         refuse!(header.at, "the edge list is empty below its header", "add a line for each move");
     };
-    let (options, mut list) = (context.options, MoveList::new(&header, context)?);
+    let (options, mut list) = (context.options, MoveList::new(file, header, context)?);
     let (from, to, numeric) = (list.columns.from, list.columns.to, list.columns.numeric());
-    let (style, mut rest) = (file.number_style(options), body);
-    if let Some(shape) = Shape::of(file.delimiter, style, &header, &list.columns)
+    let survey = |see: &mut dyn FnMut(usize, &str)| file.survey(body, &numeric, see);
+    let (numbers, mut rest) = (CellParser::new(file.source.number_style(), options, &survey), body);
+    if let Some((text, delimiter)) = file.source.delimited()
+        && let Some(shape) = Shape::of(delimiter, numbers.style, header, &list.columns)
         && list.keeps_all()
+        && file.conditions.is_empty()
     {
-        let plain = PlainLines::read(file.text(), body, &shape, options);
+        let plain = PlainLines::read(text, body, &shape, options);
         list.start_with(plain.moves);
         rest = plain.end;
     }
-    let survey = |see: &mut dyn FnMut(usize, &str)| {
-        // A fault will come up again when the rows are read.
-        _ = file.for_each_row(body, |at, cells| {
-            numeric.iter().filter_map(|&column| cells.get(column)).for_each(|cell| see(at, cell));
-            Ok(Next::Row)
-        });
-    };
-    let numbers = CellParser::new(style, options, &survey);
-    file.for_each_row(rest, |at, cells| {
-        add_line(&mut list, at, cells, &header, &numbers).map(|()| Next::Row)
+    file.visit_rows(rest, &mut |at, cells| {
+        add_line(&mut list, at, cells, header, &numbers).map(|()| Next::Row)
     })?;
-    context.doubts.extend(size_line(file, &header));
-    context.doubts.extend(numbered_heading(file, &header, options));
+    context.doubts.extend(size_line(file, header));
+    context.doubts.extend(numbered_heading(file, header, options));
     context.doubts.extend(numbers.doubt(list.moves.draft.may_hold_thousands()));
     let place = |name: &str| {
         let is_named = |cell: &&str| as_name(cell) == name;
@@ -50,7 +46,16 @@ pub(crate) fn read(file: &Delimited, header: Header, context: &mut Context) -> P
             [from, to].iter().any(|&end| cells.get(end).is_some_and(is_named))
         })
     };
-    let model = list.finish(&place, context)?;
+    let model = match (
+        several_chains(file, header, &list, &numbers, context),
+        list.finish(&place, context),
+    ) {
+        (Some(doubt), Err(_)) => return Err(doubt.into_sign()),
+        (doubt, model) => {
+            context.doubts.splice(..0, doubt);
+            model?
+        }
+    };
     // A name that was written with an apostrophe in front matches no cell, and so is not doubted.
     if !model.rows.has_formulas()
         && let Some(total) = total_state(&model)
@@ -58,7 +63,7 @@ pub(crate) fn read(file: &Delimited, header: Header, context: &mut Context) -> P
     {
         let sign =
             Fault::new(format!("the moves to {} hold the sums of the others", Quoted(&total)));
-        let sign = sign.at(at).offering(ReadOption::Drop(total.into()), "if it is a total");
+        let sign = sign.at(at).offering(Setting::text("drop", total), "if it is a total");
         context.doubts.push(Doubt::new(sign, "if it is a state"));
     }
     Ok(model)
@@ -94,7 +99,7 @@ fn add_line(
         refuse!(
             at,
             "the line {line} lacks one of its states",
-            "give both on each line, with no merged cells",
+            "give both on each line",
             "remove it"
         );
     }

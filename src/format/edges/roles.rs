@@ -1,10 +1,13 @@
 //! What a heading says of its column in an edge list.
 
-use crate::format::text::headings::{FROM, TO, WEIGHT, has_word, is_one_of, words};
+use crate::format::text::headings::{FROM, TO, WEIGHT, has_word, is_one_of, steps_apart, words};
 use crate::format::text::number::separators::is_number;
 
 /// What pandas calls its own row numbers once it has read them back.
 const PANDAS_INDEX: &str = "Unnamed: 0";
+
+/// Only so many columns are tried in pairs, since a table may have thousands.
+const MAX_PAIRED_COLUMNS: usize = 50;
 
 /// What R's `as.data.frame(table(…))` and pandas' `stack().reset_index()` call from, to, the weight,
 /// and a third dimension, which a chain lacks.
@@ -29,12 +32,32 @@ pub(super) fn end_candidates(headings: &[impl AsRef<str>]) -> [Vec<usize>; 2] {
     if let Some(ends) = stacked_ends(headings) {
         return ends;
     }
-    let parts = [(FROM, TO), (TO, FROM)].map(|(own, other)| {
+    let mut parts = [(FROM, TO), (TO, FROM)].map(|(own, other)| {
         columns(&|heading| has_word(heading, &own) && !has_word(heading, &other))
     });
+    if parts.iter().any(Vec::is_empty) {
+        parts = successive_ends(headings);
+    }
     // A table has many such headings, or else numbers beside them.
     let is_clear = parts.iter().all(|found| found.len() == 1) && columns(&is_number).is_empty();
     if is_clear { parts } else { Default::default() }
+}
+
+/// The columns of each two headings like `state` and `next_state`.
+fn successive_ends(headings: &[impl AsRef<str>]) -> [Vec<usize>; 2] {
+    let columns = 0..headings.len().min(MAX_PAIRED_COLUMNS);
+    let has_step = headings
+        .iter()
+        .take(MAX_PAIRED_COLUMNS)
+        .any(|heading| has_word(heading.as_ref(), &["next", "previous", "prev"]));
+    let pairs = columns
+        .clone()
+        .filter(|_| has_step)
+        .flat_map(|from| columns.clone().map(move |to| (from, to)));
+    let (from, to) = pairs
+        .filter(|&(from, to)| steps_apart(headings[from].as_ref(), headings[to].as_ref()))
+        .unzip();
+    [from, to]
 }
 
 /// The columns of from and to, if the headings are those that R or pandas gives a stacked table.
@@ -88,7 +111,10 @@ pub(super) fn is_action(heading: &str) -> bool {
 
 /// Whether a column's numbers only tell its lines apart.
 pub(super) fn is_identifier(heading: &str) -> bool {
-    has_word(heading, &["id", "index", "key", "date", "timestamp", "year", "user", "session"])
+    has_word(
+        heading,
+        &["id", "index", "key", "date", "timestamp", "year", "age", "user", "session"],
+    )
 }
 
 /// pandas and R write their row numbers under no name.

@@ -4,14 +4,14 @@ use std::borrow::Cow;
 
 use super::header::Header;
 use crate::chain::model::Model;
-use crate::format::text::context::Options;
-use crate::format::text::delimited::{Delimited, Next};
 use crate::format::text::doubt::Doubt;
 use crate::format::text::fault::Fault;
 use crate::format::text::headings::is_total;
 use crate::format::text::number::separators::is_number;
+use crate::format::text::options::Options;
+use crate::format::text::tabular::Tabular;
 use crate::message::quoting::Quoted;
-use crate::{ReadOption, Remedy};
+use crate::{Remedy, Setting};
 
 /// A melted table has its margin among its first states.
 const MAX_CHECKED: usize = 10_000;
@@ -30,14 +30,15 @@ pub(super) fn total_state(model: &Model) -> Option<Cow<'_, str>> {
 }
 
 /// Matrix Market starts with its numbers of rows, columns and entries.
-pub(super) fn size_line(file: &Delimited, header: &Header) -> Option<Doubt> {
-    let [rows, columns, entries] = &header.first_move[..] else { return None };
-    let entries: usize = entries.parse().ok()?;
-    let mut below = file.text()[header.at..].lines().skip(1).filter(|line| !line.trim().is_empty());
+pub(super) fn size_line(file: &Tabular, header: &Header) -> Option<Doubt> {
+    let (first, (text, delimiter)) = (&header.moves[0], file.source.delimited()?);
+    let entries: usize = first.cell(2).parse().ok()?;
+    let mut below = text[header.at..].lines().skip(1).filter(|line| !line.trim().is_empty());
     let is_size = !header.is_written
-        && file.delimiter == b' '
-        && rows == columns
-        && rows.parse::<usize>().is_ok_and(|states| states > 1)
+        && delimiter == b' '
+        && first.used() == 3
+        && first.cell(0) == first.cell(1)
+        && first.cell(0).parse::<usize>().is_ok_and(|states| states > 1)
         && below.nth(entries.checked_sub(1)?).is_some()
         && below.next().is_none();
     let sign = Fault::new("the first line could give the size of a matrix, as in Matrix Market")
@@ -49,28 +50,28 @@ pub(super) fn size_line(file: &Delimited, header: &Header) -> Option<Doubt> {
 /// A header such as `was,now,2024` passes for a move, but then it is a move between two
 /// states that no other line has.
 pub(super) fn numbered_heading(
-    file: &Delimited,
+    file: &Tabular,
     header: &Header,
     options: &Options,
 ) -> Option<Doubt> {
-    let [from, to, _] = &header.first_move[..] else { return None };
-    let is_guessed = !header.is_written && options.header.is_none() && options.columns.is_none();
-    if !is_guessed || from == to || is_number(from) || is_number(to) {
+    let [first, second, ..] = header.moves else { return None };
+    let (from, to) = (first.cell(0), first.cell(1));
+    let is_guessed = !header.is_written
+        && file.source.has_header().or(options.header()).is_none()
+        && options.columns.is_none();
+    let is_joined = |cells: &[&str]| cells.iter().take(2).any(|cell| [from, to].contains(cell));
+    if !is_guessed
+        || first.used() != 3
+        || from == to
+        || is_number(from)
+        || is_number(to)
+        || file.find_row(second.at, is_joined).is_some()
+    {
         return None;
     }
-    let (mut has_others, mut is_joined) = (false, false);
-    // A fault will come up again when the rows are read.
-    _ = file.for_each_row(header.at, |at, cells| {
-        if at > header.at {
-            has_others |= cells.iter().any(|cell| !cell.is_empty());
-            is_joined = cells.iter().take(2).any(|cell| cell == from || cell == to);
-        }
-        Ok(if is_joined { Next::Stop } else { Next::Row })
-    });
     let sign =
         Fault::new(format!("{} and {} stand only on the first line", Quoted(from), Quoted(to)))
             .at(header.at)
-            .offering(ReadOption::Columns(header.first_move.clone()), "if it is a header");
-    let plain = Remedy::using(ReadOption::Header(false), "if it is a move");
-    (has_others && !is_joined).then(|| Doubt::settled_by(sign, plain))
+            .offering(Setting::list("columns", first.filled()), "if it is a header");
+    Some(Doubt::settled_by(sign, Remedy::using(Setting::off("header"), "if it is a move")))
 }

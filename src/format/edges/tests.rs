@@ -6,18 +6,19 @@ use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 
-use super::header::Header;
 use super::move_list::MoveList;
 use super::named_moves::NamedMoves;
 use super::numbered_lines::add_numbered_lines;
 use super::plain_line::Shape;
 use super::plain_lines::{PlainLines, cut};
-use super::read::read;
 use crate::chain::model::Model;
-use crate::format::text::context::{Context, Options};
+use crate::format::readings::{plain_header, read_rows};
+use crate::format::text::context::Context;
 use crate::format::text::delimited::Delimited;
 use crate::format::text::fault::Parsed;
 use crate::format::text::number::separators::NumberStyle;
+use crate::format::text::options::Options;
+use crate::format::text::tabular::{RowSource, Tabular};
 use crate::parallel::threads_for;
 
 const NAMES: [fn(usize) -> String; 6] = [
@@ -118,18 +119,18 @@ fn outcome(text: &str, model: Parsed<Model>, context: &Context) -> String {
 
 fn read_whole(text: &str, options: &Options) -> String {
     let (file, mut context) = (Delimited::new(text), Context::new(options));
-    let model = read(&file, Header::find(&file, options, false).unwrap().unwrap(), &mut context);
+    let model = read_rows(&file, &mut context);
     outcome(text, model, &context)
 }
 
 /// The span of the lines that the quick paths take, and their moves.
 fn read_in_parts(text: &str, parts: usize, options: &Options) -> (Range<usize>, MoveList) {
     let file = Delimited::new(text);
-    let header = Header::find(&file, options, false).unwrap().unwrap();
-    let mut list = MoveList::new(&header, &mut Context::new(options)).unwrap();
-    let shape =
-        Shape::of(file.delimiter, file.number_style(options), &header, &list.columns).unwrap();
-    let body = header.body.unwrap();
+    let rows = Tabular::new(&file, &[]).unwrap();
+    let header = plain_header(&rows, options).unwrap();
+    let mut list = MoveList::new(&rows, &header, &mut Context::new(options)).unwrap();
+    let shape = Shape::of(file.delimiter, file.number_style(), &header, &list.columns).unwrap();
+    let body = header.moves[0].at;
     let plain = PlainLines::read_parts(text, cut(text, body, parts), &shape, options);
     list.start_with(plain.moves);
     (body..plain.end, list)

@@ -9,7 +9,7 @@ use crate::Error;
 use crate::chain::model::Model;
 use crate::chain::names::{NameTable, Names};
 use crate::chain::reward::{Repeat, Reward};
-use crate::format::text::context::{Context, Options};
+use crate::format::text::context::Context;
 use crate::format::text::draft::Draft;
 use crate::format::text::fault::{Fault, Parsed, refuse};
 use crate::format::text::parameters::Parameters;
@@ -29,8 +29,8 @@ pub(super) fn read_start(
     // The weights must pass the same check as a row, so they become the only row of a small chain,
     // whose state k stands for the k-th weight.
     let weights = by_state(start, names)?;
-    let mut draft =
-        Draft::new(&Options { transpose: false, rates: None, ..context.options.clone() });
+    let mut draft = Draft::default();
+    draft.keeps_leftovers = true;
     let mut stand_ins = NameTable::default();
     stand_ins.intern("start");
     for (index, (state, weight)) in (1..).zip(&weights) {

@@ -61,6 +61,7 @@ pub(super) fn read(mut document: Document, context: &mut Context) -> Parsed<Mode
         add_parameters(parameters, &mut context.parameters)?;
     }
     let mut draft = Draft::new(context.options);
+    draft.keeps_leftovers = true;
     if document.is_continuous()? {
         draft = draft.with_rates();
     }

@@ -3,6 +3,7 @@
 mod attachments;
 mod document;
 mod frame;
+mod keys;
 mod nested;
 mod orientations;
 mod read;
@@ -12,5 +13,6 @@ pub(crate) mod streamed;
 mod value;
 mod write;
 
+pub(super) use keys::{keys_of_chain, under_keys};
 pub(super) use read::{is_json, read, read_lists};
 pub(super) use write::write;

@@ -4,11 +4,12 @@ use super::document::Document;
 use super::frame::Frame;
 use super::value::Value;
 use super::{document, nested, orientations};
-use crate::ReadOption;
 use crate::chain::model::Model;
 use crate::format::literal::{self, Scanner};
+use crate::format::readings::{explain, plain_header, read_rows};
 use crate::format::text::context::Context;
 use crate::format::text::fault::Parsed;
+use crate::format::text::tabular::Tabular;
 
 /// Whether the text starts like an object or a list of objects, and not like a matrix in braces.
 pub(crate) fn is_json(text: &str) -> bool {
@@ -38,7 +39,7 @@ pub(crate) fn read(text: &str, context: &mut Context) -> Parsed<Model> {
     }
     match orientations::in_object(whole, &entries, context.options)? {
         Some(frame) => frame.read(context),
-        None => nested::read(entries, context),
+        None => nested::read(whole, entries, context),
     }
 }
 
@@ -46,15 +47,15 @@ pub(crate) fn read(text: &str, context: &mut Context) -> Parsed<Model> {
 pub(crate) fn read_lists(text: &str, context: &mut Context) -> Parsed<Model> {
     let whole = Value { text, raw: Scanner::after_comments(text) };
     // A wider matrix is spared the second parse.
-    if (first_row_length(whole) == Some(3) || context.options.columns.is_some())
+    let options = context.options;
+    if (first_row_length(whole) == Some(3) || options.columns.is_some())
         && let Ok(frame) = orientations::values(whole)
     {
-        if let Some(header) = frame.as_edge_list(context.options)? {
-            return frame.read_moves(&header, context);
-        } else if frame.could_be_moves() {
-            let places = ReadOption::Columns(["1", "2", "3"].map(String::from).into());
-            return literal::read(text, context)
-                .map_err(|fault| fault.offering(places, "if each row is a move"));
+        let rows = Tabular::new(&frame, &[])?;
+        if plain_header(&rows, options).is_some() {
+            return read_rows(&frame, context);
+        } else if rows.sample.len() != 3 {
+            return literal::read(text, context).map_err(|fault| explain(&rows, options, fault));
         }
     }
     literal::read(text, context)

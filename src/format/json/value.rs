@@ -136,16 +136,12 @@ impl<'a> Value<'a> {
         }
     }
 
-    pub(super) fn check_name(self) -> Parsed<()> {
+    pub(super) fn name(self) -> Parsed<Cow<'a, str>> {
         if self.raw.starts_with(['[', '{', 'n']) {
             let found = Quoted(self.raw);
             refuse!(self.at(), "{found} stands where a name should", "use a string or a number");
         }
-        Ok(())
-    }
-
-    pub(super) fn name(self) -> Parsed<Cow<'a, str>> {
-        self.check_name().and_then(|()| self.as_text())
+        self.as_text()
     }
 
     pub(super) fn exact(self) -> Parsed<RBig> {

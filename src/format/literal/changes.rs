@@ -1,10 +1,10 @@
 //! Code that goes on to change its matrix, so that the numbers in it are not the chain.
 
 use super::code::Token::{self, Assign, End, Matrix, Sign, Word};
-use crate::ReadOption;
-use crate::format::text::context::Options;
+use crate::Setting;
 use crate::format::text::doubt::Doubt;
 use crate::format::text::fault::Fault;
+use crate::format::text::options::Options;
 use crate::message::quoting::Quoted;
 
 /// Words that give a matrix another type, and leave its values alone.
@@ -54,7 +54,7 @@ pub(super) fn doubts(text: &str, tokens: &[(usize, Token)], options: &Options) -
     let transposed = first(Effect::Transposes).filter(|_| !options.transpose).map(|at| {
         let sign = Fault::new("the code transposes the matrix").at(at);
         Doubt::new(
-            sign.offering(ReadOption::Transpose, "to do so too"),
+            sign.offering(Setting::on("transpose"), "to do so too"),
             "to take the rows as they stand",
         )
     });

@@ -1,71 +1,78 @@
-//! The columns of a table that were asked for by their headings.
+//! The columns of a table that were asked for by their headings, or that each hold a sequence.
 
+use foldhash::HashSet;
 use smallvec::SmallVec;
 
 use super::cells::{lines_as_cells, unwrapped};
-use crate::format::text::context::Options;
-use crate::format::text::delimited::{Delimited, Next, filled_width};
-use crate::format::text::fault::{Parsed, offset, refuse};
+use super::tally::Tally;
+use crate::Setting;
+use crate::format::text::delimited::filled_width;
+use crate::format::text::fault::{Fault, Parsed, offset, refuse};
+use crate::format::text::headings::{find_column, is_same_heading};
+use crate::format::text::line::Line;
 use crate::format::text::number::separators::CellParser;
+use crate::format::text::options::Options;
 use crate::format::text::spreadsheet::as_name;
-use crate::message::quoting::{Quoted, list};
+use crate::format::text::tabular::{Next, Tabular};
+use crate::message::quoting::Quoted;
 
-/// Titles and remarks may take so many lines above the headings.
+/// Titles and remarks may take so many lines above the heading of a single column.
 const MAX_LINES_ABOVE: usize = 50;
 
-pub(super) struct Columns<'a> {
-    text: &'a str,
-    file: Delimited<'a>,
-    header: Header,
-    /// For each column that was asked for, its place in a row. Empty if the table has just one
-    /// column, whose cells may then hold any delimiter.
-    places: Vec<usize>,
-}
+/// Takes a row's offset, its cells in the order that their columns were asked for, and all its cells.
+type Visit<'v> = &'v mut dyn FnMut(usize, &[&str], &[&str]) -> Parsed<()>;
 
-#[derive(Default)]
-struct Header {
-    at: usize,
-    cells: Vec<String>,
+pub(super) struct Columns<'a> {
+    file: &'a Tabular<'a>,
+    header_at: usize,
+    pub(super) headings: Vec<String>,
+    /// For each column that was asked for, its place in a row.
+    pub(super) places: Vec<usize>,
+    /// The text of a table that has just one column, whose cells may then hold any delimiter.
+    single: Option<&'a str>,
 }
 
 impl<'a> Columns<'a> {
-    pub(super) fn find(text: &'a str, headings: &[&str]) -> Parsed<Self> {
-        let file = Delimited::new(text);
-        let header = Header::likeliest(&file, headings)?;
-        let mut top = lines_as_cells(text).take(MAX_LINES_ABOVE);
-        if let [heading] = headings
-            && let Some(line) = top.find(|line| is_same(unwrapped(line), heading))
-            && (file.delimiter == b' ' || header.cells.len() < 2 || header.place(heading).is_err())
+    pub(super) fn find(file: &'a Tabular, wanted: &[&str]) -> Parsed<Self> {
+        let (header_at, headings) =
+            file.line_with(wanted).map(|line| (line.at, line.to_strings())).unwrap_or_default();
+        if let ([heading], Some((text, delimiter))) = (wanted, file.source.delimited())
+            && let Some(line) = lines_as_cells(text)
+                .take(MAX_LINES_ABOVE)
+                .find(|line| is_same_heading(unwrapped(line), heading))
+            && (delimiter == b' ' || headings.len() < 2 || find_column(&headings, heading).is_err())
         {
-            let header = Header { at: offset(text, line), cells: Vec::new() };
-            return Ok(Self { text, file, header, places: Vec::new() });
+            return Ok(Self {
+                file,
+                header_at: offset(text, line),
+                headings: Vec::new(),
+                places: Vec::new(),
+                single: Some(text),
+            });
         }
-        let places: Vec<_> = headings.iter().map(|h| header.place(h)).collect::<Parsed<_>>()?;
+        let place =
+            |heading: &&str| find_column(&headings, heading).map_err(|fault| fault.at(header_at));
+        let places: Vec<_> = wanted.iter().map(place).collect::<Parsed<_>>()?;
         if let Some(twice) = (0..places.len()).find(|&at| places[..at].contains(&places[at])) {
-            let heading = Quoted(headings[twice]);
-            refuse!(header.at, "the column {heading} was asked for twice", "give it one use");
+            let heading = Quoted(wanted[twice]);
+            refuse!(header_at, "the column {heading} was asked for twice", "give it one use");
         }
-        Ok(Self { text, file, header, places })
+        Ok(Self { file, header_at, headings, places, single: None })
     }
 
-    /// Visits the rows below the headings: each one's offset, and its cells in the order that their
-    /// columns were asked for.
-    pub(super) fn for_each_row(
-        &self,
-        mut visit: impl FnMut(usize, &[&str]) -> Parsed<()>,
-    ) -> Parsed<()> {
-        if self.places.is_empty() {
-            let mut lines = lines_as_cells(&self.text[self.header.at..]).skip(1);
-            return lines.try_for_each(|line| visit(offset(self.text, line), &[unwrapped(line)]));
+    /// Visits the rows below the headings.
+    pub(super) fn for_each_row(&self, visit: Visit) -> Parsed<()> {
+        if let Some(text) = self.single {
+            let mut lines = lines_as_cells(&text[self.header_at..]).skip(1);
+            return lines.try_for_each(|line| visit(offset(text, line), &[unwrapped(line)], &[]));
         }
-        let headings = &self.header.cells;
-        let width = filled_width(headings);
-        self.file.for_each_row(self.header.at, |at, cells| {
+        let width = filled_width(&self.headings);
+        self.file.visit_rows(self.header_at, &mut |at, cells| {
             // Files that were joined together repeat their headings.
-            if filled_width(cells) == 0 || cells == headings {
+            if filled_width(cells) == 0 || cells == self.headings {
                 return Ok(Next::Row);
             }
-            if cells.len() < width || filled_width(cells) > headings.len() {
+            if cells.len() < width || filled_width(cells) > self.headings.len() {
                 let found = cells.len();
                 refuse!(
                     at,
@@ -79,7 +86,7 @@ impl<'a> Columns<'a> {
             if chosen.iter().any(|cell| cell.contains('\n')) {
                 refuse!(at, "a cell goes on past the end of this line", "close its quotes");
             }
-            visit(at, &chosen).map(|()| Next::Row)
+            visit(at, &chosen, cells).map(|()| Next::Row)
         })
     }
 
@@ -89,58 +96,45 @@ impl<'a> Columns<'a> {
         first: usize,
         work: impl FnOnce(&CellParser) -> Parsed<()>,
     ) -> Parsed<()> {
-        let survey = |look: &mut dyn FnMut(usize, &str)| {
-            // A fault will come up again when the rows are read.
-            _ = self.for_each_row(|at, cells| {
-                cells.iter().skip(first).for_each(|cell| look(at, cell));
-                Ok(())
-            });
-        };
-        let options = Options::default();
-        let numbers = CellParser::new(self.file.number_style(&options), &options, &survey);
+        let places = self.places.get(first..).unwrap_or_default();
+        let survey =
+            |see: &mut dyn FnMut(usize, &str)| self.file.survey(self.header_at, places, see);
+        let numbers =
+            CellParser::new(self.file.source.number_style(), &Options::default(), &survey);
         let outcome = work(&numbers);
         numbers.check().and(outcome)
     }
 }
 
-impl Header {
-    /// The first of the top lines that holds the most of the headings. Among lines that hold none,
-    /// a title is narrower than the table.
-    fn likeliest(file: &Delimited, headings: &[&str]) -> Parsed<Self> {
-        let (mut best, mut best_score, mut lines) = (Self::default(), (0, 0), 0);
-        file.for_each_row(file.start, |at, cells| {
-            let is_there = |heading: &&&str| cells.iter().any(|cell| is_same(cell, heading));
-            let score = (headings.iter().filter(is_there).count(), filled_width(cells).min(2));
-            if score > best_score {
-                best = Self { at, cells: cells.iter().map(|&cell| cell.into()).collect() };
-                best_score = score;
-            }
-            lines += 1;
-            Ok(if lines > MAX_LINES_ABOVE { Next::Stop } else { Next::Row })
-        })?;
-        Ok(best)
-    }
-
-    /// A heading in just the same letters comes before one in another case.
-    fn place(&self, heading: &str) -> Parsed<usize> {
-        let places = |fits: fn(&str, &str) -> bool| {
-            Vec::from_iter((0..self.cells.len()).filter(|&place| fits(&self.cells[place], heading)))
-        };
-        let exact = places(|cell, heading| cell == heading);
-        let (heading, known) = (Quoted(heading), list(&self.cells));
-        match if exact.is_empty() { places(is_same) } else { exact }[..] {
-            [place] => Ok(place),
-            [] => refuse!(
-                self.at,
-                "there is no column {heading}",
-                "choose from [{known}]",
-                "add a line of headings if those are values"
-            ),
-            _ => refuse!(self.at, "two columns are named {heading}", "rename one"),
+/// Adds each column as a sequence. A first line whose cells never recur is a header.
+pub(super) fn read_columns(file: &Tabular, as_is: bool, tally: &mut Tally) -> Parsed<()> {
+    let lines = file.lines(file.line_with(&[]).map_or(0, |line| line.at))?;
+    let [first, rest @ ..] = &lines[..] else { return Ok(()) };
+    let symbols = HashSet::from_iter(rest.iter().flat_map(Line::filled));
+    let has_header = !first.filled().any(|cell| symbols.contains(cell));
+    for column in 0..lines.iter().map(Line::used).max().unwrap_or(0) {
+        let mut cells = Vec::from_iter(
+            lines[has_header.into()..].iter().map(|line| as_name(line.cell(column))),
+        );
+        cells.truncate(filled_width(&cells));
+        let never_recurs = cells.len() > 3 && HashSet::from_iter(&cells).len() == cells.len();
+        let is_index = has_header && column == 0 && first.cell(0).is_empty();
+        if is_index || file.conditions.iter().any(|&(selected, _)| selected == column) {
+            continue;
+        } else if never_recurs
+            && !as_is
+            && cells.len() + 1 >= lines.len()
+            && symbols.len() < 2 * cells.len()
+        {
+            let fault = Fault::new(format!(
+                "nothing in column {} comes twice, as if it held times",
+                column + 1
+            ));
+            let fault =
+                fault.offering(Setting::open("range", "B:Z"), "with only the columns of sequences");
+            return Err(fault.offering(Setting::on("as_is"), "if it is a sequence"));
         }
+        tally.add(cells.into_iter());
     }
-}
-
-fn is_same(cell: &str, heading: &str) -> bool {
-    !cell.is_empty() && cell.to_lowercase() == heading.to_lowercase()
+    Ok(())
 }

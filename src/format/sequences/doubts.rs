@@ -7,12 +7,15 @@ use super::arrows::{has_bare_arrow, is_path, is_word};
 use super::cells::{DELIMITERS, lines_as_cells, split_cells, unwrapped};
 use super::symbols::Symbols;
 use super::times::is_iso_time;
-use crate::format::text::delimited::{Delimited, Next};
+use super::unused_columns::{names_ids, names_times};
 use crate::format::text::fault::{Fault, Parsed};
 use crate::format::text::headings::MISSING;
+use crate::format::text::line::Line;
+use crate::format::text::number::flaw::is_numeric_date;
 use crate::format::text::number::separators::is_number;
+use crate::format::text::tabular::Tabular;
 use crate::message::quoting::{Quoted, list};
-use crate::{Action, FitOption, Remedy};
+use crate::{Action, Remedy, Setting};
 
 /// So many lines at the top are looked at. A pattern needs the fewest to show.
 const SAMPLE: usize = 2000;
@@ -27,42 +30,86 @@ const MAX_COLUMNS: usize = 500;
 const PATH_HEADINGS: [&str; 3] = ["path", "journey", "sequence"];
 
 /// `symbols` is what the lines would be split into.
-pub(super) fn check_lines(text: &str, lines: &[&str], symbols: Symbols) -> Parsed<()> {
+pub(super) fn check_lines(file: &Tabular, lines: &[&str], symbols: Symbols) -> Parsed<()> {
     let lines = &lines[..lines.len().min(SAMPLE)];
     let (doubt, plain) = match symbols {
-        Symbols::Arrows => (table_of_paths(lines), FitOption::ByArrows),
-        Symbols::Cells => (
-            bare_arrows(lines)
-                .or_else(|| log(text))
-                .or_else(|| row_names(lines))
-                .or_else(|| prefaces(lines, split_cells)),
-            FitOption::ByCells,
-        ),
-        Symbols::Words | Symbols::Characters | Symbols::Lines => {
-            let doubt = bare_arrows(lines).or_else(|| log(text)).or_else(|| column(lines));
+        Symbols::Arrows => (table_of_paths(lines), "arrows"),
+        Symbols::Cells => {
+            let doubt = bare_arrows(lines).or_else(|| log(file)).or_else(|| row_names(lines));
+            (doubt.or_else(|| prefaces(lines, split_cells)), "cells")
+        }
+        _ => {
+            let doubt = bare_arrows(lines).or_else(|| log(file)).or_else(|| column(lines));
             let are_words = symbols == Symbols::Words;
             let of_words =
                 || names_with_spaces(lines).or_else(|| prefaces(lines, str::split_whitespace));
-            let doubt = doubt.or_else(|| are_words.then(of_words)?);
-            (doubt, if are_words { FitOption::ByWords } else { FitOption::ByCharacters })
+            (
+                doubt.or_else(|| are_words.then(of_words)?),
+                if are_words { "words" } else { "characters" },
+            )
         }
     };
-    let as_it_stands = remedy(plain, "if each line is a sequence");
-    doubt.map_or(Ok(()), |fault| Err(fault.with(as_it_stands)))
+    let doubt = match (doubt, heads_sequences(file).filter(|_| symbols != Symbols::Arrows)) {
+        (Some(fault), Some(columns)) => Some(fault.with_first(columns)),
+        (None, Some(columns)) if symbols == Symbols::Cells => {
+            Some(Fault::new("no cell of the first line comes again, as in a header").with(columns))
+        }
+        (doubt, _) => doubt,
+    };
+    doubt.map_or(Ok(()), |fault| Err(fault.offering(by(plain), "if each line is a sequence")))
+}
+
+/// What rows that are no table of weights hold, if they look like examples.
+pub(crate) fn looks_like_examples(file: &Tabular) -> Option<&'static str> {
+    let lines = &file.sample;
+    let is_symbol = |cell: &str| !is_number(cell) && !cell.contains(['=', '(', '[', '{', '*', '-']);
+    let are_sequences = lines.iter().any(|line| line.used() > 2)
+        && lines.iter().all(|line| line.filled().all(is_symbol));
+    let has_times = |rows: Vec<&Line>| {
+        Column::all_of(&rows[1..]).iter().zip(rows[0].cells()).any(|(column, heading)| {
+            column.all(is_date)
+                || (column.all(is_number) && (names_times(heading) || names_ids(heading)))
+        }) && Column::all_of(&rows[1..]).iter().any(Column::holds_states)
+    };
+    match table_rows(file).is_some_and(has_times) {
+        true => Some("a log, with one observation on each line"),
+        false => (are_sequences && repeat(&Vec::from_iter(lines.iter().flat_map(Line::filled))))
+            .then_some("example sequences"),
+    }
+}
+
+/// The remedy for a first line whose cells never recur, above columns that share their symbols.
+fn heads_sequences(file: &Tabular) -> Option<Remedy> {
+    let [first, body @ ..] = &file.sample[..] else { return None };
+    let (headings, symbols) =
+        (distinct(first.filled()), distinct(body.iter().flat_map(Line::filled)));
+    let in_column = |column| {
+        distinct(body.iter().map(|line| line.cell(column)).filter(|cell| !cell.is_empty())).len()
+    };
+    let is_header = body.len() > 1
+        && first.len() <= MAX_COLUMNS
+        && (2..=headings.len()).contains(&first.filled().count())
+        && body.iter().all(|line| line.used() <= first.used())
+        && headings.is_disjoint(&symbols)
+        && (0..first.used()).map(in_column).sum::<usize>() > symbols.len()
+        && file
+            .find_row(body[0].at, |cells| cells.iter().any(|cell| headings.contains(cell)))
+            .is_none();
+    is_header.then(|| Remedy::using(by("columns"), "if each column is a sequence"))
 }
 
 /// For paths that would be split into words.
 pub(super) fn check_words(paths: &[&str]) -> Parsed<()> {
     let doubt = names_with_spaces(&paths[..paths.len().min(SAMPLE)]);
-    doubt.map_or(Ok(()), |fault| Err(fault.with(remedy(FitOption::ByWords, "if they are words"))))
+    doubt.map_or(Ok(()), |fault| Err(fault.offering(by("words"), "if they are words")))
 }
 
 /// For a text with one state on each line.
 pub(super) fn check_heading(text: &str) -> Parsed<()> {
     let Some(first) = heading(lines_as_cells(text).map(unwrapped)) else { return Ok(()) };
     Err(Fault::new(format!("the first line, {}, never comes again", Quoted(first)))
-        .with(remedy(FitOption::State(first.into()), "instead if it is a heading"))
-        .with(remedy(FitOption::AsIs, "if it is a state")))
+        .offering(Setting::text("state", first), "instead if it is a heading")
+        .offering(Setting::on("as_is"), "if it is a state"))
 }
 
 /// The first cell of a column, if it is a word that never comes again.
@@ -71,8 +118,8 @@ fn heading<'a>(mut cells: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     (!MISSING.contains(&first) && cells.all(|cell| cell != first)).then_some(first)
 }
 
-fn remedy(option: FitOption, purpose: impl Into<String>) -> Remedy {
-    Remedy::new(Action::Fit(option), purpose)
+fn by(symbols: &str) -> Setting {
+    Setting::text("by", symbols)
 }
 
 /// Paths under a heading, or with further cells beside them.
@@ -86,7 +133,7 @@ fn table_of_paths(lines: &[&str]) -> Option<Fault> {
     (has_heading || has_cells).then(|| {
         let purpose = "to name their column, which needs a heading";
         Fault::new("this looks like a table with a column of paths")
-            .with(remedy(FitOption::Paths, purpose))
+            .offering(Setting::open("paths", "COLUMN"), purpose)
     })
 }
 
@@ -96,7 +143,7 @@ fn bare_arrows(lines: &[&str]) -> Option<Fault> {
     let first = marked().next().filter(|_| marked().all(|line| has_bare_arrow(line)))?;
     table_of_paths(lines).or_else(|| {
         let fault = Fault::new(format!("{} looks like a path", Quoted(first)));
-        Some(fault.with(remedy(FitOption::ByArrows, "to split it at each >")))
+        Some(fault.offering(by("arrows"), "to split it at each >"))
     })
 }
 
@@ -124,10 +171,10 @@ fn column(lines: &[&str]) -> Option<Fault> {
     Some(match heading(cells.iter().copied()) {
         Some(first) => {
             let purpose = format!("if {} is a heading", Quoted(first));
-            let fault = fault.with(remedy(FitOption::State(first.into()), purpose));
-            fault.with(remedy(FitOption::ByLinesAsIs, all))
+            let fault = fault.offering(Setting::text("state", first), purpose);
+            fault.with(Remedy::new(Action::Use(vec![by("lines"), Setting::on("as_is")]), all))
         }
-        None => fault.with(remedy(FitOption::ByLines, all)),
+        None => fault.offering(by("lines"), all),
     })
 }
 
@@ -141,7 +188,7 @@ fn names_with_spaces(lines: &[&str]) -> Option<Fault> {
     let cells: Vec<_> = divided().flat_map(|line| split_cells(line)).collect();
     (2 * touching > after_marks().count() || repeat(&cells)).then(|| {
         Fault::new(format!("{} could be cells or words", Quoted(first)))
-            .with(remedy(FitOption::ByCells, "if the states' names have spaces"))
+            .offering(by("cells"), "if the states' names have spaces")
     })
 }
 
@@ -182,9 +229,8 @@ fn do_words_chain(lines: &[&str]) -> bool {
 }
 
 /// A table whose columns hold different things. In sequences, any symbol may turn up in any column.
-fn log(text: &str) -> Option<Fault> {
-    let file = Delimited::new(text);
-    let rows = table_rows(&file)?;
+fn log(file: &Tabular) -> Option<Fault> {
+    let rows = table_rows(file)?;
     let (first, body) = rows.split_first()?;
     let has_headings = are_headings(first, &Column::all_of(body));
     let columns = Column::all_of(if has_headings { body } else { &rows });
@@ -193,26 +239,29 @@ fn log(text: &str) -> Option<Fault> {
     let has_states = columns.iter().any(Column::holds_states);
     let are_ids_and_states = matches!(&columns[..], [ids, states]
         if ids.holds_states() && states.holds_states() && ids.values.is_disjoint(&states.values));
-    let is_log = match file.delimiter {
+    let is_log = match file.has_spaces_between_cells() {
         // Lines of prose may differ from the first by chance.
-        b' ' => has_times || has_numbers && (has_headings || has_states),
-        _ => has_times || has_headings || has_numbers && has_states || are_ids_and_states,
+        true => has_times || has_numbers && (has_headings || has_states),
+        false => has_times || has_headings || has_numbers && has_states || are_ids_and_states,
     };
     let purpose = match has_headings {
-        true => format!("to choose from [{}]", list(first)),
+        true => {
+            format!("(the last two if it has them) to choose from [{}]", list(&first.to_strings()))
+        }
         false => "once it has a line of headings".into(),
     };
+    let columns = ["state", "id", "time"].map(|name| Setting::open(name, "COLUMN"));
     is_log.then(|| {
         Fault::new("this looks like a log, with one observation on each line")
-            .with(remedy(FitOption::Log, purpose))
+            .with(Remedy::new(Action::Use(columns.into()), purpose))
             .advising("remove any headings and ids if the sequences run along the lines")
     })
 }
 
 /// Whether narrow rows start with whole numbers in ascending order, as an id and a step do. A few
 /// sequences may do so by chance.
-fn are_numbered(rows: &[Vec<String>]) -> bool {
-    let key = |row: &Vec<String>| match &row[..] {
+fn are_numbered(rows: &[&Line]) -> bool {
+    let key = |row: &&Line| match Vec::from_iter(row.cells())[..] {
         [step, _] => Some((0, step.parse::<u64>().ok()?)),
         [id, step, _] => Some((id.parse::<u64>().ok()?, step.parse().ok()?)),
         _ => None,
@@ -221,10 +270,10 @@ fn are_numbered(rows: &[Vec<String>]) -> bool {
 }
 
 /// Whether no cell of a row is like anything below it.
-fn are_headings(row: &[String], below: &[Column]) -> bool {
-    let cells = distinct(row.iter().map(String::as_str));
-    row.iter().any(|cell| cell.chars().count() > 1)
-        && !row.iter().zip(below).any(|(cell, column)| is_figure(cell) && column.all(is_figure))
+fn are_headings(row: &Line, below: &[Column]) -> bool {
+    let cells = distinct(row.cells());
+    row.cells().any(|cell| cell.chars().count() > 1)
+        && !row.cells().zip(below).any(|(cell, column)| is_figure(cell) && column.all(is_figure))
         && below.iter().all(|column| column.values.is_disjoint(&cells))
 }
 
@@ -242,21 +291,10 @@ fn names_before_sequences() -> Fault {
 }
 
 /// The top rows, if they all have one length but for a few titles or remarks, which are left out.
-fn table_rows(file: &Delimited) -> Option<Vec<Vec<String>>> {
-    let mut rows: Vec<Vec<String>> = Vec::new();
-    let read = file.for_each_row(file.start, |_, cells| {
-        if cells.len() > MAX_COLUMNS {
-            return Ok(Next::Stop);
-        }
-        if cells.iter().any(|cell| !cell.is_empty()) {
-            rows.push(cells.iter().map(|&cell| cell.into()).collect());
-        }
-        Ok(if rows.len() < SAMPLE { Next::Row } else { Next::Stop })
-    });
-    let (all, width) = (rows.len(), read.ok().and(rows.get(rows.len() / 2))?.len());
-    let is_filled = |row: &[String]| row.iter().filter(|cell| !cell.is_empty()).count() >= 2;
-    rows.retain(|row| row.len() == width);
-    rows.drain(..rows.iter().position(|row| is_filled(row))?);
+fn table_rows<'a>(file: &'a Tabular) -> Option<Vec<&'a Line>> {
+    let (all, width) = (file.sample.len(), file.sample.get(file.sample.len() / 2)?.len());
+    let rows = file.sample.iter().filter(|row| row.len() == width && width <= MAX_COLUMNS);
+    let rows = Vec::from_iter(rows.skip_while(|row| row.filled().count() < 2));
     (rows.len() >= FEWEST && all - rows.len() <= FEWEST.min(all / 3)).then_some(rows)
 }
 
@@ -268,12 +306,12 @@ struct Column<'a> {
 
 impl<'a> Column<'a> {
     /// There is at least one row, and all have one length.
-    fn all_of(rows: &'a [Vec<String>]) -> Vec<Self> {
+    fn all_of(rows: &[&'a Line]) -> Vec<Self> {
         (0..rows[0].len()).map(|place| Self::of(rows, place)).collect()
     }
 
-    fn of(rows: &'a [Vec<String>], place: usize) -> Self {
-        let cells = rows.iter().map(|row| &*row[place]);
+    fn of(rows: &[&'a Line], place: usize) -> Self {
+        let cells = rows.iter().map(|row| row.cell(place));
         let present = cells.filter(|cell| !cell.is_empty() && !MISSING.contains(cell));
         Self { rows: present.clone().count(), values: distinct(present) }
     }
@@ -294,8 +332,7 @@ fn is_figure(cell: &str) -> bool {
 
 /// In ISO 8601, or as in 31/01/2024.
 fn is_date(cell: &str) -> bool {
-    let day = || cell.split(' ').next().unwrap_or_default().split(['/', '.', '-']);
-    is_iso_time(cell) || day().count() == 3 && day().all(|part| part.parse::<u16>().is_ok())
+    is_iso_time(cell) || is_numeric_date(cell)
 }
 
 fn distinct<'a>(values: impl Iterator<Item = &'a str>) -> HashSet<&'a str> {

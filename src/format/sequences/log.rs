@@ -2,34 +2,41 @@
 
 use super::columns::Columns;
 use super::tally::Tally;
-use super::times::Times;
+use super::times::{NumberedDates, Times};
+use super::unused_columns::UnusedColumns;
 use crate::chain::names::NameTable;
+use crate::format::text::context::Context;
+use crate::format::text::doubt::Doubt;
 use crate::format::text::fault::{Fault, Parsed, refuse};
+use crate::format::text::tabular::Tabular;
 use crate::message::quoting::Quoted;
-use crate::{Action, FitOption, Note, NoteKind, Remedy};
+use crate::{Note, NoteKind, Setting};
 
 struct Observation {
     time: i128,
     /// Ids and states go by their order of first appearance.
     id: u32,
     state: u32,
+    /// Its place among the lines.
+    index: u32,
 }
 
-/// Adds each id's sequence. The arguments are headings. A note says if the times left some order open.
+/// Adds each id's sequence. `state`, `id` and `time` are headings.
 pub(super) fn read_log(
-    text: &str,
+    file: &Tabular,
     state: &str,
     id: Option<&str>,
     time: Option<&str>,
-    as_is: bool,
     tally: &mut Tally,
-) -> Parsed<Option<Note>> {
+    context: &mut Context,
+) -> Parsed<()> {
     let headings: Vec<_> = [Some(state), id, time].into_iter().flatten().collect();
-    let columns = Columns::find(text, &headings)?;
+    let columns = Columns::find(file, &headings)?;
     let (mut states, mut ids, mut times): (NameTable, NameTable, Times) = Default::default();
-    let (mut log, last) = (Vec::new(), headings.len() - 1);
+    let (mut log, mut dates, last) = (Vec::new(), NumberedDates::new(), headings.len() - 1);
+    let mut unused = UnusedColumns::new(&columns, id.is_some(), time.is_some());
     columns.with_numbers(last, |numbers| {
-        columns.for_each_row(|at, cells| {
+        columns.for_each_row(&mut |at, cells, line| {
             let is_absent = |cell: &&str| cell.is_empty() || tally.is_missing(cell);
             if let Some(place) = cells[1..].iter().position(is_absent) {
                 let heading = Quoted(headings[1 + place]);
@@ -40,11 +47,17 @@ pub(super) fn read_log(
                     "remove the line"
                 );
             }
-            let time = time.map_or(Ok(0), |_| times.key(cells[last], numbers));
+            dates.observe(time.map_or("", |_| cells[last]));
+            let time = time
+                .map_or(Ok(0), |_| times.key(cells[last], numbers))
+                .map_err(|fault| fault.at(at))?;
+            let id = id.map_or(0, |_| ids.intern(cells[1]));
+            unused.observe(at, line, id, time);
             log.push(Observation {
-                time: time.map_err(|fault| fault.at(at))?,
-                id: id.map_or(0, |_| ids.intern(cells[1]) as u32),
+                time,
+                id: id as u32,
                 state: states.intern(cells[0]) as u32,
+                index: log.len() as u32,
             });
             Ok(())
         })
@@ -54,15 +67,19 @@ pub(super) fn read_log(
     for sequence in log.chunk_by(|a, b| a.id == b.id) {
         tally.add(sequence.iter().map(|line| states.get(line.state as usize)));
     }
-    let is_tie = |[a, b]: &&[Observation; 2]| (a.id, a.time) == (b.id, b.time);
-    let Some([tied, _]) = time.and_then(|_| log.array_windows().find(is_tie)) else {
-        return Ok(None);
-    };
-    match id {
-        Some(_) => Ok(Some(note_on_ties(ids.get(tied.id as usize)))),
-        None if as_is => Ok(None),
-        None => Err(several_sequences()),
+    let successive = || log.array_windows().filter(|[a, b]| a.id == b.id);
+    context.doubts.extend(unused.doubts());
+    context
+        .doubts
+        .extend(dates.doubt(|| successive().map(|[a, b]| (a.index as usize, b.index as usize))));
+    match time.and_then(|_| successive().find(|[a, b]| a.time == b.time)) {
+        Some([tied, _]) if id.is_some() => {
+            context.notes.push(note_on_ties(ids.get(tied.id as usize)))
+        }
+        Some(_) if context.doubts.is_empty() => context.doubts.push(several_sequences()),
+        _ => {}
     }
+    Ok(())
 }
 
 fn note_on_ties(id: &str) -> Note {
@@ -73,8 +90,9 @@ fn note_on_ties(id: &str) -> Note {
     Note::new(NoteKind::Assumed, statement)
 }
 
-fn several_sequences() -> Fault {
-    Fault::new("some lines have the same time")
-        .with(Remedy::new(Action::Fit(FitOption::Id), "if they belong to different sequences"))
-        .with(Remedy::new(Action::Fit(FitOption::AsIs), "to take them in the file's order"))
+fn several_sequences() -> Doubt {
+    let sign = Fault::new("some lines have the same time");
+    let sign =
+        sign.offering(Setting::open("id", "COLUMN"), "if they belong to different sequences");
+    Doubt::new(sign, "to take them in the file's order")
 }

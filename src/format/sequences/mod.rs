@@ -4,6 +4,7 @@ mod arrows;
 mod cells;
 mod columns;
 mod doubts;
+mod examples;
 mod log;
 mod paths;
 mod reader;
@@ -12,7 +13,11 @@ mod spellings;
 mod symbols;
 mod tally;
 mod times;
+mod unused_columns;
 
-pub use paths::Occurrences;
-pub use reader::{Examples, Sequences};
+pub(super) use doubts::looks_like_examples;
+#[cfg(feature = "cli")]
+pub(crate) use examples::ExampleColumns;
+pub use examples::{Examples, Occurrences};
+pub use reader::Sequences;
 pub use symbols::Symbols;

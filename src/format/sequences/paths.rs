@@ -3,30 +3,19 @@
 use super::arrows::has_bare_arrow;
 use super::columns::Columns;
 use super::doubts::check_words;
+use super::examples::Occurrences;
 use super::symbols::{Splitter, Symbols};
 use super::tally::Tally;
 use crate::Note;
 use crate::format::text::fault::{Fault, Parsed, refuse};
 use crate::format::text::headings::is_total;
 use crate::format::text::number::separators::CellParser;
+use crate::format::text::tabular::Tabular;
 use crate::message::quoting::Quoted;
-
-/// How often each sequence in a table was seen. Columns go by their headings.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Occurrences {
-    /// Once for each line.
-    #[default]
-    Once,
-    /// As often as a column says.
-    Count(String),
-    /// Each of these columns says how often it went on to the state of that name.
-    Ends(Vec<String>),
-}
 
 /// Adds the sequences in a column. A note says if they were taken apart into characters unasked.
 pub(super) fn read_paths(
-    text: &str,
+    file: &Tabular,
     column: &str,
     occurrences: &Occurrences,
     by: Option<Symbols>,
@@ -39,16 +28,16 @@ pub(super) fn read_paths(
         Occurrences::Ends(headings) => (&headings[..], true),
     };
     let headings: Vec<_> = [column].into_iter().chain(counted.iter().map(String::as_str)).collect();
-    let columns = Columns::find(text, &headings)?;
+    let columns = Columns::find(file, &headings)?;
     let (mut paths, mut last) = (Vec::new(), None);
-    columns.for_each_row(|at, cells| {
+    columns.for_each_row(&mut |at, cells, _| {
         paths.push(cells[0].to_string());
         last = Some(at);
         Ok(())
     })?;
     let (splitter, note) = choose_splitter(paths, by, as_is)?;
     columns.with_numbers(1, |numbers| {
-        columns.for_each_row(|at, cells| {
+        columns.for_each_row(&mut |at, cells, _| {
             if !counted.is_empty() && is_total(cells[0]) && Some(at) == last {
                 let path = Quoted(cells[0]);
                 refuse!(

@@ -2,45 +2,28 @@
 
 use std::num::NonZeroUsize;
 
+use serde::Deserialize;
+
+use super::columns::read_columns;
 use super::doubts::{check_heading, check_lines};
+use super::examples::{Examples, Occurrences};
 use super::log::read_log;
-use super::paths::{Occurrences, read_paths};
+use super::paths::read_paths;
 use super::remarks::never_left;
 use super::spellings::check_spellings;
 use super::symbols::{Splitter, Symbols};
 use super::tally::Tally;
-use crate::format::text::encoding::{decode, without_fences};
+use crate::format::source::Source;
+use crate::format::text::context::Context;
 use crate::format::text::fault::{Fault, Parsed};
-use crate::{Chain, Error, Note, Remedy, Result};
+use crate::format::text::options::Options;
+use crate::format::text::selection::Selection;
+use crate::format::text::tabular::Tabular;
+use crate::{Action, Chain, Error, Note, Remedy, Result};
 
 const MAX_ORDER: usize = 100;
 
 const NO_MOVES: &str = "no sequence has two symbols in a row, so there are no moves";
-
-/// Where in a text the sequences are. Columns go by their headings.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Examples {
-    /// One on each line, or with [`Symbols::Lines`], one in all.
-    #[default]
-    Lines,
-    /// A table with one observation on each line.
-    Log {
-        /// The column of the states.
-        state: String,
-        /// The column that says which sequence a line belongs to. Without it there is just one.
-        id: Option<String>,
-        /// The column of numbers or ISO 8601 times that orders a sequence. Without it the file does.
-        time: Option<String>,
-    },
-    /// A table with a whole sequence in each cell of a column.
-    Paths {
-        /// The column of the sequences.
-        column: String,
-        /// How often each was seen.
-        occurrences: Occurrences,
-    },
-}
 
 /// How to read a text of example sequences.
 ///
@@ -63,29 +46,46 @@ pub enum Examples {
 /// # Cost
 /// The time is about proportional to the length of the text, except that a log must also be put in
 /// order.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Sequences {
     /// Where the sequences are.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    #[serde(rename = "..examples")]
     pub examples: Examples,
-    /// How many symbols a state remembers, up to 100.
+
+    /// How many symbols a state remembers, up to 100
+    #[cfg_attr(feature = "cli", arg(long, value_name = "K", default_value = "1"))]
     pub order: NonZeroUsize,
-    /// What the symbols in a line or a path are, or `None` to go by what those hold.
+
+    /// What the symbols are; without it, what the lines hold decides
+    #[cfg_attr(feature = "cli", arg(long, value_enum, conflicts_with_all = ["state", "id", "time"]))]
     pub by: Option<Symbols>,
-    /// A symbol to add to the end of each sequence, so that runs end as the examples do.
+
+    /// Add this symbol to the end of each sequence, so that runs end as the examples do
+    #[cfg_attr(feature = "cli", arg(long, value_name = "SYMBOL"))]
     pub end: Option<String>,
-    /// Whether `NA`, `N/A`, `#N/A` and `NaN` are symbols. Otherwise they break a sequence, as a
-    /// blank always does.
+
+    /// Take NA, N/A, #N/A and NaN as symbols, and not as breaks in a sequence
+    #[cfg_attr(feature = "cli", arg(long))]
     pub keep_na: bool,
-    /// Whether to take the plain reading of a text that is in doubt, such as one with both `free`
-    /// and `FREE`.
+
+    /// Take the plain reading of examples that are in doubt
+    #[cfg_attr(feature = "cli", arg(long))]
     pub as_is: bool,
+
+    /// The part of the file to read.
+    #[cfg_attr(feature = "cli", command(flatten))]
+    #[serde(rename = "..selection")]
+    pub selection: Selection,
 }
 
 impl Default for Sequences {
     fn default() -> Self {
-        let (examples, order) = (Examples::Lines, NonZeroUsize::MIN);
-        Self { examples, order, by: None, end: None, keep_na: false, as_is: false }
+        let (examples, by, end, keep_na, as_is, selection) = Default::default();
+        Self { examples, order: NonZeroUsize::MIN, by, end, keep_na, as_is, selection }
     }
 }
 
@@ -101,8 +101,10 @@ impl Sequences {
     /// If the bytes are not text, hold no move, or look like a form that was not asked for.
     pub fn fit(&self, bytes: &[u8]) -> Result<Chain> {
         self.check_order()?;
-        let text = decode(bytes)?;
-        self.read(&without_fences(&text)).map_err(|fault| fault.into_error(None, &text))
+        let options =
+            Options { as_is: self.as_is, selection: self.selection.clone(), ..Options::default() };
+        let source = Source::of(bytes, None, &options)?;
+        self.read(&source, &mut Context::new(&options)).map_err(|fault| source.error(None, fault))
     }
 
     /// [`Self::fit`] for sequences that are split already, so that `examples` and `by` do not apply.
@@ -139,21 +141,30 @@ impl Sequences {
         Ok(())
     }
 
-    fn read(&self, text: &str) -> Parsed<Chain> {
+    fn read(&self, source: &Source, context: &mut Context) -> Parsed<Chain> {
+        let (text, cells) = (source.text(), source.cells());
         if text.trim_start().is_empty() {
             return Err(Fault::new("the input is empty").advising("give one sequence on each line"));
         }
-        let mut tally = Tally::new(self.order, self.end.as_deref(), self.keep_na);
-        let (mut notes, mut by) = (Vec::new(), None);
+        let file = Tabular::new(&cells, &self.selection.where_is)?;
+        let (mut tally, mut by) = (Tally::new(self.order, self.end.as_deref(), self.keep_na), None);
         match &self.examples {
-            Examples::Lines => by = Some(self.read_lines(text, &mut tally, &mut notes)?),
+            Examples::Lines if self.by == Some(Symbols::Columns) => {
+                read_columns(&file, self.as_is, &mut tally)?
+            }
+            Examples::Lines if !file.conditions.is_empty() => {
+                return Err(Fault::new("sequences on lines have no columns to choose by")
+                    .with(Action::Omit("where")));
+            }
+            Examples::Lines => {
+                by = Some(self.read_lines(text, &file, &mut tally, &mut context.notes)?)
+            }
             Examples::Log { state, id, time } => {
-                let (id, time) = (id.as_deref(), time.as_deref());
-                notes.extend(read_log(text, state, id, time, self.as_is, &mut tally)?);
+                read_log(&file, state, id.as_deref(), time.as_deref(), &mut tally, context)?
             }
             Examples::Paths { column, occurrences } => {
-                notes.extend(read_paths(
-                    text,
+                context.notes.extend(read_paths(
+                    &file,
                     column,
                     occurrences,
                     self.by,
@@ -162,6 +173,11 @@ impl Sequences {
                 )?);
             }
         }
+        context
+            .doubts
+            .extend(source.hidden_cells(context.options, |_| self.examples != Examples::Lines));
+        context.check_doubts()?;
+        let mut notes = std::mem::take(&mut context.notes);
         notes.extend(tally.note_on_gaps());
         let Some(mut chain) = tally.finish()? else { return Err(self.no_moves()) };
         notes.extend(never_left(&chain, &self.closing_symbols()));
@@ -174,7 +190,13 @@ impl Sequences {
     }
 
     /// Gives what the symbols were.
-    fn read_lines(&self, text: &str, tally: &mut Tally, notes: &mut Vec<Note>) -> Parsed<Symbols> {
+    fn read_lines(
+        &self,
+        text: &str,
+        file: &Tabular,
+        tally: &mut Tally,
+        notes: &mut Vec<Note>,
+    ) -> Parsed<Symbols> {
         if self.by == Some(Symbols::Lines) {
             if !self.as_is {
                 check_heading(text)?;
@@ -186,7 +208,7 @@ impl Sequences {
             text.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).collect();
         let (splitter, note) = Splitter::new(self.by, &lines);
         if self.by.is_none() && !self.as_is {
-            check_lines(text, &lines, splitter.symbols)?;
+            check_lines(file, &lines, splitter.symbols)?;
         }
         notes.extend(note);
         lines.into_iter().for_each(|line| tally.add(splitter.split(line)));

@@ -5,7 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::format::text::fault::{Fault, Parsed};
 use crate::message::quoting::Quoted;
-use crate::{Action, Chain, FitOption, Remedy};
+use crate::{Chain, Setting};
 
 /// Refuses symbols that differ only in letter case, in width or by a full stop. `text` is what the
 /// chain was fitted to.
@@ -33,7 +33,7 @@ pub(super) fn check_spellings(chain: &Chain, text: &str) -> Parsed<()> {
     Err(Fault::new(statement)
         .at(text.find(rarer))
         .advising("spell them alike if they are one state")
-        .with(Remedy::new(Action::Fit(FitOption::AsIs), "if they are two")))
+        .offering(Setting::on("as_is"), "if they are two"))
 }
 
 /// Whether each letter stands twice in a row, as in `AA`, `Aa` and `AaBb` without their capitals.

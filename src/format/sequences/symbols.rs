@@ -5,7 +5,8 @@ use super::cells::{DELIMITERS, split_cells, unwrapped};
 use crate::{Note, NoteKind};
 
 /// What the symbols of a sequence are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Symbols {
@@ -13,6 +14,7 @@ pub enum Symbols {
     Words,
     /// Each character
     #[cfg_attr(feature = "cli", value(alias = "chars"))]
+    #[serde(alias = "chars")]
     Characters,
     /// Between commas, semicolons or tabs, as in a spreadsheet's export
     Cells,
@@ -20,6 +22,8 @@ pub enum Symbols {
     Arrows,
     /// Each line, so that the whole text is one sequence
     Lines,
+    /// The cells of a column, so that each column is a sequence
+    Columns,
 }
 
 pub(super) struct Splitter {
@@ -47,7 +51,7 @@ impl Splitter {
             }
             Symbols::Cells => Box::new(split_cells(line)),
             Symbols::Arrows => Box::new(self.arrows.split(line)),
-            Symbols::Lines => Box::new(line.lines().map(unwrapped)),
+            Symbols::Lines | Symbols::Columns => Box::new(line.lines().map(unwrapped)),
         }
     }
 }

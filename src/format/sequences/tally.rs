@@ -7,7 +7,7 @@ use super::cells::{lines_as_cells, unwrapped};
 use crate::format::text::headings::MISSING;
 use crate::generate::Fitter;
 use crate::message::quoting::Quoted;
-use crate::{Action, Chain, Error, FitOption, Note, NoteKind, Remedy, Result};
+use crate::{Chain, Error, Note, NoteKind, Remedy, Result, Setting};
 
 pub(super) struct Tally<'a> {
     fitter: Fitter,
@@ -68,7 +68,7 @@ impl<'a> Tally<'a> {
         let Some(missing) = self.missing.map(Quoted) else {
             return self.has_gaps.then(|| note("blank values"));
         };
-        let keep = Remedy::new(Action::Fit(FitOption::KeepNa), format!("if {missing} is a state"));
+        let keep = Remedy::using(Setting::on("keep_na"), format!("if {missing} is a state"));
         Some(note(&format!("missing values such as {missing}")).with(keep))
     }
 

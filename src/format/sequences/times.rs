@@ -1,10 +1,12 @@
-//! The times in a log: numbers, or ISO 8601.
+//! The times in a log: numbers, or dates that start with their year.
 
 use dashu_int::IBig;
 use jiff::civil::{DateTime, ISOWeekDate, Time};
 use jiff::fmt::temporal::Pieces;
 
+use crate::format::text::doubt::Doubt;
 use crate::format::text::fault::{Fault, Parsed};
+use crate::format::text::number::flaw::is_numeric_date;
 use crate::format::text::number::parser::Number;
 use crate::format::text::number::separators::{CellParser, is_number};
 use crate::message::quoting::Quoted;
@@ -15,7 +17,7 @@ const TICKS_IN_ONE: i128 = 10_i128.pow(18);
 
 /// Only times on one scale can be put in order.
 #[derive(Clone, Copy, PartialEq)]
-enum Scale {
+pub(super) enum Scale {
     Number,
     TimeOfDay,
     Local,
@@ -53,6 +55,10 @@ impl Times {
 }
 
 impl Scale {
+    pub(super) fn has_dates(self) -> bool {
+        matches!(self, Self::Local | Self::Universal)
+    }
+
     fn describe(self) -> &'static str {
         match self {
             Self::Number => "a number",
@@ -76,10 +82,10 @@ pub(super) fn is_iso_time(cell: &str) -> bool {
     iso_time(cell).is_some()
 }
 
-/// The time in nanoseconds. A month or a week stands for its first day.
-fn iso_time(cell: &str) -> Option<(Scale, i128)> {
+/// The time in nanoseconds. A quarter, a month or a week stands for its first day.
+pub(super) fn iso_time(cell: &str) -> Option<(Scale, i128)> {
     // 20240131 sorts just as well as the number that it may be.
-    if !cell.contains(['-', ':', '/', 'T', 'W']) {
+    if !cell.contains(['-', ':', '/', 'T', 'W', 'Q', 'q']) && cell.matches('.').count() < 2 {
         return None;
     }
     let since_zero = |time: DateTime| time.duration_since(DateTime::ZERO).as_nanos();
@@ -95,13 +101,108 @@ fn iso_time(cell: &str) -> Option<(Scale, i128)> {
     };
     let time_of_day = || {
         let is_bare = cell.bytes().all(|byte| byte.is_ascii_digit() || b":.".contains(&byte));
-        let time = cell.parse::<Time>().ok().filter(|_| is_bare)?;
+        let time =
+            in_iso_form(cell).parse::<Time>().ok().filter(|_| is_bare && cell.contains(':'))?;
         Some((Scale::TimeOfDay, time.duration_since(Time::MIN).as_nanos()))
     };
     full(cell)
-        // Databases and spreadsheets write these two, which can mean nothing else.
-        .or_else(|| full(&cell.replace(" UTC", "Z").replace('/', "-")))
-        .or_else(|| full(&format!("{}-01", cell.replace('/', "-"))))
+        .or_else(|| full(&in_iso_form(cell)))
+        .or_else(|| full(&format!("{}-01", in_iso_form(cell))))
+        .or_else(|| full(&start_of_quarter(cell)?))
         .or_else(|| week(cell).or_else(|| week(&format!("{cell}-1"))))
         .or_else(time_of_day)
+}
+
+/// Databases and spreadsheets write `2024/1/5 9:30`, `2024.01.05` and `09:30 +0100`, which can mean nothing else.
+fn in_iso_form(cell: &str) -> String {
+    let cell = cell.replace(" UTC", "Z").replace(" +", "+").replace(" -", "-").replace('/', "-");
+    let has_dotted_date =
+        cell.split(':').next().is_some_and(|start| start.matches('.').count() == 2);
+    let cell = if has_dotted_date { cell.replacen('.', "-", 2) } else { cell };
+    let (fields, fraction) = cell.split_at(cell.find('.').unwrap_or(cell.len()));
+    let padded = |field: &str| match field.bytes().filter(u8::is_ascii_digit).count() {
+        1 => format!("0{field}"),
+        _ => field.into(),
+    };
+    fields.split_inclusive(|c: char| !c.is_ascii_digit()).map(padded).collect::<String>() + fraction
+}
+
+/// Takes `2024Q2`, `2024-Q2` or `Q2 2024`.
+fn start_of_quarter(cell: &str) -> Option<String> {
+    let cell = cell.replace([' ', '-', '/'], "");
+    let (before, after) = cell.split_once(['Q', 'q'])?;
+    let (quarter, year) = after.split_at_checked(1)?;
+    Some(format!("{before}{year}-{:02}-01", (3 * quarter.parse::<u8>().ok()?).checked_sub(2)?))
+}
+
+/// Keys that order dates such as `01/02/2024`: one with the day first, and one with the month first.
+pub(super) fn written_date(cell: &str) -> Option<[i128; 2]> {
+    let mut fields =
+        cell.split(['/', '.', '-', ' ']).map(|field| field.parse::<u16>().ok().map(i128::from));
+    let (first, second, year) = (fields.next()??, fields.next()??, fields.next()??);
+    is_numeric_date(cell).then_some(
+        [(second, first), (first, second)].map(|(month, day)| (year * 100 + month) * 100 + day),
+    )
+}
+
+/// Gives a date's year, month and day, if a number has some form.
+type DateForm = fn(&str) -> Option<[&str; 3]>;
+
+/// The forms of date that every time so far could have, though it is a number, and its key in each.
+pub(super) struct NumberedDates(Vec<(&'static str, DateForm, Vec<u32>)>);
+
+impl NumberedDates {
+    pub(super) fn new() -> Self {
+        fn cut(number: &str, last: usize) -> Option<(&str, &str)> {
+            number.split_at_checked(number.len().checked_sub(last)?)
+        }
+        let forms: [(_, DateForm); 5] = [
+            ("12.2023", |number| {
+                number.split_once(['.', ',']).map(|(month, year)| [year, month, "1"])
+            }),
+            ("2023.12", |number| {
+                number.split_once(['.', ',']).map(|(year, month)| [year, month, "1"])
+            }),
+            ("122023", |number| cut(number, 4).map(|(month, year)| [year, month, "1"])),
+            ("31122023", |number| {
+                cut(number, 4)
+                    .and_then(|(rest, year)| cut(rest, 2).map(|(day, month)| [year, month, day]))
+            }),
+            ("12312023", |number| {
+                cut(number, 4)
+                    .and_then(|(rest, year)| cut(rest, 2).map(|(month, day)| [year, month, day]))
+            }),
+        ];
+        Self(forms.map(|(example, form)| (example, form, Vec::new())).into())
+    }
+
+    pub(super) fn observe(&mut self, cell: &str) {
+        self.0.retain_mut(|(_, form, keys)| {
+            match form(cell).map(|fields| fields.map(str::parse::<u32>)) {
+                Some([Ok(year @ 1900..2100), Ok(month @ 1..=12), Ok(day @ 1..=31)]) => {
+                    keys.push((year * 100 + month) * 100 + day);
+                    true
+                }
+                _ => false,
+            }
+        });
+    }
+
+    /// `successive` gives the places of each two lines that follow each other when the times are numbers.
+    pub(super) fn doubt<P: Iterator<Item = (usize, usize)>>(
+        &self,
+        successive: impl Fn() -> P,
+    ) -> Option<Doubt> {
+        let (example, ..) = self
+            .0
+            .iter()
+            .find(|(.., keys)| successive().any(|(earlier, later)| keys[earlier] > keys[later]))?;
+        let sign = Fault::new(format!(
+            "the times could be dates like {example}, which come in another order than numbers do"
+        ));
+        Some(Doubt::new(
+            sign.advising("write dates as 2023-12 or 2023-12-31"),
+            "if they are numbers",
+        ))
+    }
 }

@@ -2,17 +2,18 @@
 
 use super::grid::Grid;
 use super::layout::Layout;
-use super::line::is_text;
 use super::naming::is_corner;
 use super::states::States;
 use super::stray_columns::stray_columns;
-use crate::format::text::context::{Context, Options};
+use crate::format::text::context::Context;
 use crate::format::text::doubt::Doubt;
 use crate::format::text::fault::Fault;
-use crate::format::text::headings::{WEIGHT, is_one_of, is_quantity};
+use crate::format::text::headings::{is_one_of, is_quantity};
+use crate::format::text::line::is_text;
+use crate::format::text::options::Options;
 use crate::format::text::suspect_names::{LooseEnds, doubt_names};
 use crate::message::quoting::Quoted;
-use crate::{ReadOption, Remedy};
+use crate::{Remedy, Setting};
 
 pub(super) fn list_doubts(grid: &Grid, states: &States, context: &mut Context) {
     let options = context.options;
@@ -20,7 +21,7 @@ pub(super) fn list_doubts(grid: &Grid, states: &States, context: &mut Context) {
         return;
     }
     context.doubts.extend(direction(grid, options));
-    context.doubts.extend(first_column(grid, options).or_else(|| three_moves(grid, options)));
+    context.doubts.extend(first_column(grid, options).or_else(|| shifted_numbers(grid)));
     context.doubts.extend(stray_columns(grid, states));
     // A name on both sides was typed twice, so only the others can be misspelt.
     let has_column = has_column(grid, &states.of_columns);
@@ -55,7 +56,7 @@ fn has_column(grid: &Grid, of_columns: &[usize]) -> Vec<bool> {
 fn direction(grid: &Grid, options: &Options) -> Option<Doubt> {
     let sign = Fault::new("the headings say that the moves go from the columns to the rows")
         .at(grid.layout.start())
-        .offering(ReadOption::Transpose, "if they do");
+        .offering(Setting::on("transpose"), "if they do");
     (grid.labels.say_transposed && !options.transpose)
         .then(|| Doubt::new(sign, "if they go from the rows"))
 }
@@ -68,13 +69,13 @@ fn corner_above_weights<'a>(layout: &'a Layout, options: &Options) -> Option<&'a
         && !is_one_of(corner, &["#", "id", "row", "row 0"])
         && !corner.contains(['\\', '/']);
     let holds_numbers = !layout.rows.iter().any(|row| is_text(row.cell(0)));
-    (could_name_a_state && holds_numbers && options.row_names.is_none()).then_some(corner)
+    (could_name_a_state && holds_numbers && options.row_names().is_none()).then_some(corner)
 }
 
 fn as_weights(corner: &str) -> Remedy {
     let purpose =
         format!("if the rows are those of {} and the next columns, in order", Quoted(corner));
-    Remedy::using(ReadOption::RowNames(false), purpose)
+    Remedy::using(Setting::off("row_names"), purpose)
 }
 
 fn first_column(grid: &Grid, options: &Options) -> Option<Doubt> {
@@ -82,26 +83,26 @@ fn first_column(grid: &Grid, options: &Options) -> Option<Doubt> {
         corner_above_weights(grid.layout, options).filter(|_| grid.labels.has_row_numbers)?;
     let sign =
         Fault::new(format!("the column {} could hold row numbers or weights", Quoted(corner)));
-    let plain = Remedy::using(ReadOption::RowNames(true), "if it only numbers the rows");
+    let plain = Remedy::using(Setting::on("row_names"), "if it only numbers the rows");
     Some(Doubt::settled_by(sign.at(grid.layout.start()).with(as_weights(corner)), plain))
 }
 
-/// Three rows under a header like `was,now,count`.
-fn three_moves(grid: &Grid, options: &Options) -> Option<Doubt> {
-    let layout = grid.layout;
-    let headings @ [_, _, last] = &layout.header.as_ref()?.names[..] else { return None };
-    let has_two_states =
-        |row: usize| (0..2).all(|end| layout.cell(row, end).parse::<i64>().is_ok());
-    let could_be_moves = !layout.has_row_names
-        && options.row_names.is_none()
-        && grid.columns.len() == 3
-        && (is_one_of(last, &WEIGHT) || is_quantity(last))
-        && grid.rows.iter().all(|&row| has_two_states(row) && grid.float(row, 2) != 0.0);
-    let sign =
-        Fault::new(format!("the column {} could hold the weights of three moves", Quoted(last)))
-            .at(layout.start())
-            .offering(ReadOption::Columns(headings.to_vec()), "if each line is a move");
-    could_be_moves.then(|| Doubt::new(sign, "if the lines are a matrix"))
+/// pandas numbers the rows from 0 unless it is told otherwise, even beside columns that count from 1.
+fn shifted_numbers(grid: &Grid) -> Option<Doubt> {
+    let (labels, header) = (&grid.labels, grid.layout.header.as_ref()?);
+    let count_from = |first: usize, names: &[String]| {
+        (first..).zip(names).all(|(n, name)| *name == n.to_string())
+    };
+    let is_shifted = labels.rows.len() == labels.columns.len()
+        && count_from(0, &labels.rows)
+        && count_from(1, &labels.columns);
+    let sign = Fault::new("the rows count from 0, and the columns from 1").at(header.at);
+    (is_shifted && header.corner.is_empty() && !labels.has_row_numbers).then(|| {
+        Doubt::new(
+            sign.advising("name the rows as the columns if they are the same states"),
+            "if 0 is a start",
+        )
+    })
 }
 
 /// A row without a column, where a column without a row stands. Elsewhere they are a start and an
@@ -145,7 +146,7 @@ pub(super) fn explain_row(grid: &Grid, of_columns: &[usize], fault: Fault) -> Fa
         return fault;
     };
     fault.with_first(Remedy::using(
-        ReadOption::Drop(name.clone()),
+        Setting::text("drop", name),
         "if that row, which has no column, is no state",
     ))
 }

@@ -6,9 +6,9 @@
 use dashu_ratio::RBig;
 use foldhash::HashSet;
 
-use super::line::{Line, is_text};
 use super::naming::{KnownNaming, is_corner};
 use crate::format::text::formula_cells::may_be_rest;
+use crate::format::text::line::{Line, is_text};
 use crate::format::text::number::expression::parse_expression;
 use crate::format::text::parameters::Parameters;
 use crate::number::formula::Formula;

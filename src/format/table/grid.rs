@@ -2,15 +2,15 @@
 
 use super::labels::Labels;
 use super::layout::Layout;
-use super::line::is_text;
-use crate::format::text::context::Options;
 use crate::format::text::fault::{Fault, Parsed};
 use crate::format::text::formula_cells::may_be_rest;
 use crate::format::text::headings::is_total;
+use crate::format::text::line::is_text;
 use crate::format::text::number::expression::parse_expression;
 use crate::format::text::number::parser::Number;
 use crate::format::text::number::separators::CellParser;
 use crate::format::text::number::short::ShortNumber;
+use crate::format::text::options::Options;
 use crate::message::quoting::{Quoted, list};
 
 pub(super) struct Grid<'a> {
@@ -44,7 +44,7 @@ impl<'a> Grid<'a> {
         let (dropped_columns, columns) =
             split(columns, &|column| options.drop.contains(&labels.columns[column]));
         let (reward_columns, columns) =
-            split(columns, &|column| options.reward_columns.contains(&labels.columns[column]));
+            split(columns, &|column| options.reward_column.contains(&labels.columns[column]));
         let (total_columns, columns) =
             split(columns, &|column| is_total(layout.column_name(column)));
         Ok(Self {
@@ -96,14 +96,14 @@ impl<'a> Grid<'a> {
 fn check_names(labels: &Labels, options: &Options) -> Parsed<()> {
     let is_column = |name: &String| !name.is_empty() && labels.columns.contains(name);
     let dropped = options.drop.iter().filter(|name| name.is_empty() || !labels.rows.contains(name));
-    if let Some(name) = dropped.chain(&options.reward_columns).find(|name| !is_column(name)) {
+    if let Some(name) = dropped.chain(&options.reward_column).find(|name| !is_column(name)) {
         let advice = match labels.columns.iter().all(String::is_empty) {
             true => "give the table a header".into(),
             false => format!("choose from {}", list(&labels.columns)),
         };
         return Err(Fault::new(format!("there is no column {}", Quoted(name))).advising(advice));
     }
-    for name in &options.reward_columns {
+    for name in &options.reward_column {
         if labels.rows.iter().chain(&labels.columns).filter(|other| *other == name).count() > 1 {
             return Err(Fault::new(format!(
                 "the reward {} has a row or a second column",

@@ -3,13 +3,13 @@
 use foldhash::{HashMap, HashSet};
 
 use super::layout::{Header, Layout};
-use super::line::counts_up;
-use crate::ReadOption;
-use crate::format::text::context::Options;
+use crate::Setting;
 use crate::format::text::fault::{Fault, Parsed};
 use crate::format::text::headings::{
-    FROM, TO, are_in_one_word, has_word, is_one_of, is_quantity, is_total,
+    FROM, TO, are_in_one_word, has_word, is_one_of, is_quantity, is_total, run_backwards, words,
 };
+use crate::format::text::line::{counts_up, is_text};
+use crate::format::text::options::Options;
 use crate::format::text::spreadsheet::as_name;
 use crate::message::quoting::Quoted;
 
@@ -43,8 +43,13 @@ impl Labels {
         }
         labels.match_letter_case();
         let states: Vec<_> = (0..cells.len()).filter(|&row| !is_total(cells[row])).collect();
-        let may_be_numbers =
-            !labels.share_a_name() && counts_up(states.iter().map(|&row| cells[row]));
+        // Beside states that are numbers, a heading shows that the rows' numbers are states too.
+        let are_states = layout.has_row_names
+            && (is_one_of(&header.corner, &FROM) || is_one_of(&header.corner, &["row 0", "state"]))
+            && header.names.iter().all(|name| !is_text(name));
+        let may_be_numbers = !are_states
+            && !labels.share_a_name()
+            && counts_up(states.iter().map(|&row| cells[row]));
         if !layout.has_row_names || may_be_numbers {
             match columns_with_rows(header, states.len(), options) {
                 Ok(names) => {
@@ -111,11 +116,12 @@ fn share_a_name(rows: &[String], columns: &[String]) -> bool {
     rows.iter().any(|name| columns.contains(name))
 }
 
-/// A corner says what the rows are, and then what the columns are.
+/// A corner says what the rows are, and perhaps then what the columns are.
 fn corner_says_transposed(corner: &str) -> bool {
-    corner
-        .split_once(['\\', '/'])
-        .is_some_and(|(rows, columns)| has_word(rows, &TO) && has_word(columns, &FROM))
+    let (rows, columns) = corner.split_once(['\\', '/']).unwrap_or((corner, ""));
+    let is_short = |heading| words(heading).len() <= 2;
+    is_short(rows) && is_short(columns) && run_backwards(rows, columns)
+        || has_word(rows, &TO) && has_word(columns, &FROM)
 }
 
 /// The rest of a name whose first word is one of some.
@@ -136,7 +142,7 @@ fn columns_with_rows<'a>(
 ) -> Parsed<Vec<&'a str>> {
     let is_in = |names: &[String], name: &str| names.iter().any(|other| other == name);
     let names = header.names.iter().filter(|cell| !is_total(cell)).map(|cell| as_name(cell));
-    let mut names: Vec<_> = names.filter(|name| !is_in(&options.reward_columns, name)).collect();
+    let mut names: Vec<_> = names.filter(|name| !is_in(&options.reward_column, name)).collect();
     if names.len() > height {
         names.retain(|name| !(is_in(&options.drop, name) && is_quantity(name)));
     }
@@ -149,13 +155,14 @@ fn columns_with_rows<'a>(
         return Err(Fault::new(format!("it is not clear whether {} has a row", Quoted(name)))
             .advising("start each row with its name"));
     }
-    if height == width || (height < width && (height == kept || options.row_names == Some(false))) {
+    if height == width || (height < width && (height == kept || options.row_names() == Some(false)))
+    {
         return Ok(names);
     }
     let fault = Fault::new(format!("the table has {height} rows and {width} columns"))
         .advising("give it one of each for every state");
     Err(if height < width {
-        fault.offering(ReadOption::RowNames(false), "if the last columns have no rows")
+        fault.offering(Setting::off("row_names"), "if the last columns have no rows")
     } else {
         fault
     })

@@ -1,14 +1,15 @@
 //! Finding a table's layout: which lines are its header and its rows, and where its weights start.
 
-use super::line::{Line, is_text, unmarked};
 use super::naming::{KnownNaming, Naming, is_corner, lacks_corner};
 use super::numeric_names::spell_alike;
 use super::side_columns::with_row_names_first;
 use super::surroundings::drop_surroundings;
-use crate::format::text::context::{Context, Options};
+use crate::format::text::context::Context;
 use crate::format::text::fault::{Fault, Parsed, refuse};
+use crate::format::text::line::{Line, is_text, unmarked};
+use crate::format::text::options::Options;
 use crate::message::quoting::Quoted;
-use crate::{Error, ReadOption};
+use crate::{Error, Setting};
 
 pub(super) struct Layout {
     pub(super) header: Option<Header>,
@@ -80,9 +81,10 @@ impl Layout {
         }
         let first = rows.remove(0);
         let has_corner = has_row_names && !lacks_corner(&first, &rows);
-        let header = Header::new(&first, has_corner);
+        let mut header = Header::new(&first, has_corner);
         if rows.first().is_some_and(|row| names_the_index(row, &header)) {
-            rows.remove(0);
+            // The corner then held the name of the columns.
+            header.corner = format!("{}\\{}", rows.remove(0).cell(0), header.corner);
         }
         Self { header: Some(header), has_row_names, rows }
     }
@@ -114,10 +116,10 @@ impl Layout {
             let fault = Fault::new(format!("the table is {height} by {found}"))
                 .at(misfit.at)
                 .advising("give it a row and a column for each state");
-            return Err(if found == height + 1 && options.row_names.is_none() {
-                fault.offering(ReadOption::RowNames(true), "if each row starts with its name")
-            } else if height == found + 1 && options.header.is_none() {
-                fault.offering(ReadOption::Header(true), "if the first line names the states")
+            return Err(if found == height + 1 && options.row_names().is_none() {
+                fault.offering(Setting::on("row_names"), "if each row starts with its name")
+            } else if height == found + 1 && options.header().is_none() {
+                fault.offering(Setting::on("header"), "if the first line names the states")
             } else {
                 fault
             });

@@ -1,6 +1,6 @@
 //! Tables: a row of weights for each state, with or without names and totals.
 //!
-//! `read` runs three steps on a list of [`line::Line`]s:
+//! `read` runs three steps on a list of lines:
 //!
 //! 1. `layout` finds the header and the rows, `labels` names them, and `states` matches the names.
 //! 2. `doubts` lists what speaks against that reading.
@@ -11,7 +11,6 @@ mod expressions;
 mod grid;
 mod labels;
 mod layout;
-mod line;
 mod lookalikes;
 mod naming;
 mod numeric_names;
@@ -23,6 +22,5 @@ mod surroundings;
 mod totals;
 mod write;
 
-pub(super) use line::Line;
-pub(super) use read::{read, read_lines};
+pub(super) use read::read;
 pub(super) use write::write;

@@ -5,12 +5,13 @@
 
 use foldhash::HashSet;
 
-use super::line::{Line, counts_up, is_text};
-use crate::format::text::context::{Context, Options};
+use crate::format::text::context::Context;
 use crate::format::text::doubt::Doubt;
 use crate::format::text::fault::Fault;
 use crate::format::text::headings::{FROM, is_one_of, is_total};
-use crate::{ReadOption, Remedy};
+use crate::format::text::line::{Line, counts_up, is_text};
+use crate::format::text::options::Options;
+use crate::{Remedy, Setting};
 
 /// What the user or the kind of file has settled already.
 #[derive(Clone, Copy)]
@@ -77,6 +78,8 @@ impl Naming {
             if is_named { Self::ROWS } else { Self::NONE }
         } else if signs.is_header_without_corner() {
             Self::BOTH
+        } else if signs.are_words_parameters() {
+            Self::NONE
         } else if signs.is_named_row() {
             Self::ROWS
         } else if signs.words_in_first_line > 0 {
@@ -180,6 +183,19 @@ impl<'a> Signs<'a> {
                 || counts_up(self.first.cells()))
     }
 
+    /// Whether a square has words that cannot be its names, since the first line has a number twice, or has
+    /// numbers while there are words inside.
+    fn are_words_parameters(&self) -> bool {
+        let has_words_inside = || self.body.iter().any(|row| row.cells().skip(1).any(is_text));
+        self.is_square()
+            && is_text(self.corner)
+            && !is_corner(self.corner)
+            && self.top.words < self.top.cells.len()
+            && !self.top.distinct.contains("")
+            && !self.sides_share_names()
+            && (!self.top.could_be_names() || has_words_inside())
+    }
+
     /// Whether the first line is a row like the others: a word, and then mostly numbers.
     fn is_named_row(&self) -> bool {
         is_text(self.corner)
@@ -214,7 +230,7 @@ impl<'a> Signs<'a> {
         let count =
             |fits: &dyn Fn(&str) -> bool| self.first.filled().filter(|cell| fits(cell)).count();
         let among = |names: &[String]| count(&|cell| names.iter().any(|name| name == cell));
-        let figures = count(&is_total) + among(&self.options.reward_columns);
+        let figures = count(&is_total) + among(&self.options.reward_column);
         let states = self.first.used().saturating_sub(figures);
         let is_a_heading = |cell: &&str| is_text(cell) && self.top.distinct.contains(cell);
         // Rows without names are matched by position, so there must be one for each column.
@@ -248,8 +264,8 @@ impl<'a> Signs<'a> {
         };
         let sign = Fault::new("the first row and column could be names or weights")
             .at(self.first.at)
-            .offering(ReadOption::Header(false), "if they are weights");
-        let plain = Remedy::using(ReadOption::Header(true), "if they are names");
+            .offering(Setting::off("header"), "if they are weights");
+        let plain = Remedy::using(Setting::on("header"), "if they are names");
         (!are_names).then(|| Doubt::settled_by(sign, plain))
     }
 

@@ -1,42 +1,40 @@
-//! States named by numbers, which pandas may write as `1` for a row and `1.0` for its column.
+//! States named by numbers, which pandas may write as `1` for a row and `1.0` or `01` for its column.
 
+use dashu_ratio::RBig;
 use foldhash::HashMap;
 
-use super::line::Line;
-use crate::format::text::headings::without_point_zero;
+use crate::format::text::headings::{is_total, without_point_zero};
+use crate::format::text::line::Line;
+use crate::format::text::number::parser::Number;
 use crate::format::text::number::separators::is_number;
 
-/// Writes the first line and the first column as plain integers, if their spellings differ.
+/// Gives each number in the first line and the first column one spelling, if their spellings differ.
 pub(super) fn spell_alike(lines: &mut [Line]) {
     let [header, body @ ..] = lines else { return };
-    if is_number(header.cell(0)) || !spellings_differ(header, body) {
+    let names = || header.cells().skip(1).filter(|name| !is_total(name));
+    let spellings: Option<HashMap<_, _>> =
+        names().map(|name| Some((value(name)?, name.to_string()))).collect();
+    // Two columns such as 1.1 and 1.10 show that the spelling matters.
+    let Some(spellings) =
+        spellings.filter(|all| all.len() == names().count() && !is_number(header.cell(0)))
+    else {
+        return;
+    };
+    let in_header = |name: &str| spellings.get(&value(name)?).map(String::as_str);
+    if body.iter().all(|row| in_header(row.cell(0)).is_none_or(|other| other == row.cell(0))) {
         return;
     }
-    respell(header, header.len());
-    body.iter_mut().for_each(|row| respell(row, 1));
-}
-
-/// Whether every column is named by a number, and some row spells one of those in another way.
-fn spellings_differ(header: &Line, body: &[Line]) -> bool {
-    let spellings: Option<HashMap<_, _>> =
-        header.cells().skip(1).map(|name| Some((integer(name)?, name))).collect();
-    let Some(spellings) = spellings else { return false };
-    body.iter().map(|row| row.cell(0)).any(|name| {
-        integer(name).and_then(|number| spellings.get(&number)).is_some_and(|&other| other != name)
-    })
-}
-
-/// Writes the integers among a line's first `count` cells plainly.
-fn respell(line: &mut Line, count: usize) {
-    let mut cells: Vec<_> = line.cells().map(String::from).collect();
-    for cell in cells.iter_mut().take(count) {
-        if let Some(number) = integer(cell) {
-            *cell = number.to_string();
-        }
+    let respelled = |name: &str| {
+        let name = in_header(name).unwrap_or(name);
+        let whole = without_point_zero(name).unwrap_or(name).parse::<i64>();
+        whole.map_or_else(|_| name.to_string(), |whole| whole.to_string())
+    };
+    *header = header.with_cells(header.cells().map(respelled));
+    for row in body {
+        *row = row.with_cells([&*respelled(row.cell(0))].into_iter().chain(row.cells().skip(1)));
     }
-    *line = Line::new(line.at, &cells.iter().map(String::as_str).collect::<Vec<_>>());
 }
 
-fn integer(cell: &str) -> Option<i64> {
-    without_point_zero(cell).unwrap_or(cell).parse().ok()
+fn value(cell: &str) -> Option<RBig> {
+    Number::parse_or_flaw(cell).ok().filter(|_| !cell.contains('/')).map(|number| number.value())
 }

@@ -5,48 +5,37 @@ use super::expressions::ParameterNames;
 use super::grid::Grid;
 use super::labels::Labels;
 use super::layout::Layout;
-use super::line::Line;
-use super::lookalikes::{Lookalike, refuse_prism_program};
+use super::lookalikes::{advice_on_lookalike, refuse_prism_program};
 use super::naming::KnownNaming;
 use super::states::States;
 use super::totals::check_totals;
-use crate::ReadOption;
+use crate::Setting;
 use crate::chain::model::Model;
 use crate::chain::reward::Reward;
 use crate::format::text::context::{Arrangement, Context};
-use crate::format::text::delimited::{Delimited, Next};
 use crate::format::text::draft::Draft;
-use crate::format::text::fault::Parsed;
+use crate::format::text::fault::{Fault, Parsed};
 use crate::format::text::number::separators::{CellParser, NumberStyle};
 use crate::format::text::parameters::{Parameters, with_unknown_names};
+use crate::format::text::tabular::Tabular;
 
-/// Reads a table from delimited text.
-pub(crate) fn read(file: &Delimited, context: &mut Context) -> Parsed<Model> {
-    let mut lines = Vec::new();
-    file.for_each_row(file.start, |at, cells| {
-        lines.push(Line::new(at, cells));
-        Ok(Next::Row)
-    })?;
-    refuse_prism_program(&lines)?;
-    read_lines(lines, context.options.header, file.number_style(context.options), context)
-}
-
-/// Reads a table from its cells. `has_header` is `None` if the cells are to show it.
-pub(crate) fn read_lines(
-    mut lines: Vec<Line>,
-    has_header: Option<bool>,
-    style: NumberStyle,
-    context: &mut Context,
-) -> Parsed<Model> {
+pub(crate) fn read(file: &Tabular, context: &mut Context) -> Parsed<Model> {
     context.arrangement = Arrangement::Table;
-    let lookalike = Lookalike::of(&lines, has_header);
-    let known = KnownNaming { has_header, has_row_names: context.options.row_names };
+    let (mut lines, source, options) = (file.lines(0)?, file.source, context.options);
+    let is_kept = |column: &usize| file.conditions.iter().all(|(selected, _)| selected != column);
+    for line in lines.iter_mut().filter(|_| !file.conditions.is_empty()) {
+        *line = line.with_cells((0..line.len()).filter(is_kept).map(|column| line.cell(column)));
+    }
+    refuse_prism_program(&lines)?;
+    let has_header = source.has_header().or(options.header());
+    let known =
+        KnownNaming { has_header, has_row_names: source.has_row_names().or(options.row_names()) };
     let symbols = ParameterNames::of(&lines, &context.parameters);
     symbols.mark_weights(&mut lines, known);
-    let layout = Layout::find(lines, known, context);
-    layout
-        .and_then(|layout| read_layout(&layout, &symbols, style, context))
-        .map_err(|fault| lookalike.advise(fault))
+    let advice = advice_on_lookalike(&lines);
+    let model = Layout::find(lines, known, context)
+        .and_then(|layout| read_layout(&layout, &symbols, source.number_style(), context));
+    model.map_err(|fault| advice.into_iter().fold(fault, Fault::advising))
 }
 
 fn read_layout(
@@ -107,7 +96,7 @@ fn read_weights(
             };
             pushed.map_err(|fault| match grid.labels.columns[column].as_str() {
                 name if has_row || name.is_empty() => fault,
-                name => fault.offering(ReadOption::Drop(name.into()), "if it is no state"),
+                name => fault.offering(Setting::text("drop", name), "if it is no state"),
             })?;
         }
     }

@@ -2,13 +2,13 @@
 
 use foldhash::HashSet;
 
-use super::line::{Line, counts_up, is_text};
 use crate::format::text::context::Context;
 use crate::format::text::fault::{Fault, Parsed};
 use crate::format::text::headings::is_one_of;
+use crate::format::text::line::{Line, counts_up, is_text};
 use crate::format::text::number::flaw::{is_placeholder, is_remark};
 use crate::message::quoting::Quoted;
-use crate::{Note, NoteKind, ReadOption};
+use crate::{Note, NoteKind, Setting};
 
 const REMARKS: [&str; 7] =
     ["remark", "remarks", "comment", "comments", "note", "notes", "description"];
@@ -23,9 +23,7 @@ pub(super) fn with_row_names_first(lines: Vec<Line>, context: &mut Context) -> P
     if order.iter().copied().eq(0..lines[0].len()) {
         return Ok(lines);
     }
-    let reordered = |line: &Line| {
-        Line::new(line.at, &order.iter().map(|&column| line.cell(column)).collect::<Vec<_>>())
-    };
+    let reordered = |line: &Line| line.with_cells(order.iter().map(|&column| line.cell(column)));
     Ok(lines.iter().map(reordered).collect())
 }
 
@@ -70,7 +68,7 @@ impl<'a> NamedTable<'a> {
             options
                 .drop
                 .iter()
-                .chain(&options.reward_columns)
+                .chain(&options.reward_column)
                 .any(|name| name == self.header.cell(column))
         };
         let (remarks, others): (Vec<_>, Vec<_>) = (0..self.header.len())
@@ -96,8 +94,8 @@ impl<'a> NamedTable<'a> {
                 );
                 return Err(Fault::new(statement)
                     .at(self.header.at)
-                    .offering(ReadOption::Drop(heading.into()), "to leave it out")
-                    .offering(ReadOption::RewardColumn(heading.into()), "if it is a reward")
+                    .offering(Setting::text("drop", heading), "to leave it out")
+                    .offering(Setting::text("reward_column", heading), "if it is a reward")
                     .advising("move it after them if it is a state"));
             } else {
                 kept.push(column);

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::grid::Grid;
 use super::states::States;
-use crate::ReadOption;
+use crate::Setting;
 use crate::format::text::doubt::Doubt;
 use crate::format::text::fault::Fault;
 use crate::format::text::headings::is_quantity;
@@ -33,9 +33,9 @@ pub(super) fn stray_columns(grid: &Grid, states: &States) -> Vec<Doubt> {
         let name = &grid.labels.columns[column];
         let sign = Fault::new(format!("the column {} {reason}", Quoted(name)))
             .at(grid.layout.start())
-            .offering(ReadOption::Drop(name.clone()), "to leave it out");
+            .offering(Setting::text("drop", name), "to leave it out");
         let sign = match rowless.contains(&column) {
-            true => sign.offering(ReadOption::RewardColumn(name.clone()), "if it is a reward"),
+            true => sign.offering(Setting::text("reward_column", name), "if it is a reward"),
             false => sign,
         };
         Doubt::new(sign, "if it is a state")

@@ -3,7 +3,7 @@
 use dashu_ratio::RBig;
 
 use super::grid::Grid;
-use crate::ReadOption;
+use crate::Setting;
 use crate::format::text::fault::{Fault, Parsed};
 use crate::format::text::number::decimal::half_unit;
 use crate::format::text::number::parser::Number;
@@ -79,7 +79,7 @@ fn check_sum(
 }
 
 fn offer_to_drop(fault: Fault, name: &str) -> Fault {
-    fault.offering(ReadOption::Drop(name.into()), "to leave it out")
+    fault.offering(Setting::text("drop", name), "to leave it out")
 }
 
 fn offer_other_readings(fault: Fault, name: &str) -> Fault {

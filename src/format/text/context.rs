@@ -2,36 +2,19 @@
 
 use super::doubt::Doubt;
 use super::fault::{Fault, Parsed};
+use super::options::Options;
 use super::parameters::Parameters;
-use crate::{Action, Note, ReadOption};
+use crate::chain::model::Model;
+use crate::{Action, Note};
 
-/// The options of a [`Reader`](crate::format::Reader), which documents each. `None` leaves a
-/// choice to the file.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Options {
-    pub(crate) as_is: bool,
-    pub(crate) transpose: bool,
-    pub(crate) normalize: bool,
-    pub(crate) literal: bool,
-    pub(crate) decimal_comma: bool,
-    pub(crate) rates: Option<bool>,
-    pub(crate) header: Option<bool>,
-    pub(crate) row_names: Option<bool>,
-    /// From, to and perhaps the weight.
-    pub(crate) columns: Option<Vec<String>>,
-    pub(crate) weight: Option<String>,
-    pub(crate) drop: Vec<String>,
-    pub(crate) reward_columns: Vec<String>,
-    pub(crate) sheet: Option<String>,
-    pub(crate) parameters: Parameters,
-}
-
-/// What a file proved to be, as far as that decides which options apply to it.
+/// What the input proved to be, as far as that decides which options apply to it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Arrangement {
     Table,
     EdgeList,
-    Other,
+    OtherFile,
+    /// Moves that a program gave one at a time.
+    Listing,
 }
 
 /// One reading's options, and what it has to tell the user.
@@ -47,39 +30,55 @@ pub(crate) struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub(crate) fn new(options: &'a Options) -> Self {
-        let (arrangement, parameters) = (Arrangement::Other, options.parameters.clone());
+        let (arrangement, parameters) = (Arrangement::OtherFile, Parameters::of(options));
         Self { options, notes: Vec::new(), doubts: Vec::new(), arrangement, parameters }
     }
 
-    /// The notes on a reading that succeeded, unless it ignored an option or is in doubt.
-    pub(crate) fn conclude(self) -> Parsed<Vec<Note>> {
-        if let Some((option, needed)) = self.ignored_option() {
-            return Err(Fault::new(format!("this is not {needed}")).with(Action::Omit(option)));
-        }
-        match Doubt::refusal(self.doubts) {
-            Some(fault) if !self.options.as_is => Err(fault),
-            _ => Ok(self.notes),
-        }
+    /// The model with the notes on its reading, unless that ignored an option or is in doubt.
+    pub(crate) fn conclude_with(&mut self, mut model: Model) -> Parsed<Model> {
+        self.check_options()?;
+        self.check_doubts()?;
+        model.notes.append(&mut self.notes);
+        Ok(model)
     }
 
-    /// An option that does not apply to the file, and what it would apply to.
-    fn ignored_option(&self) -> Option<(ReadOption, &'static str)> {
-        let Options { header, row_names, columns, weight, drop, reward_columns, .. } = self.options;
-        let for_lists = (weight.as_ref().map(|_| ReadOption::Weight(None)))
-            .or(columns.clone().map(ReadOption::Columns))
-            .filter(|_| self.arrangement != Arrangement::EdgeList);
-        let for_tables = (row_names.map(ReadOption::RowNames))
-            .or(reward_columns.first().cloned().map(ReadOption::RewardColumn))
-            .filter(|_| self.arrangement != Arrangement::Table);
-        let for_both = (header.map(ReadOption::Header))
-            .or(drop.first().cloned().map(ReadOption::Drop))
-            .filter(|_| self.arrangement == Arrangement::Other);
-        [
-            (for_lists, "an edge list"),
-            (for_tables, "a table"),
-            (for_both, "a table or an edge list"),
-        ]
-        .into_iter()
-        .find_map(|(option, needed)| Some((option?, needed)))
+    pub(crate) fn check_doubts(&mut self) -> Parsed<()> {
+        Doubt::refusal(std::mem::take(&mut self.doubts))
+            .filter(|_| !self.options.as_is)
+            .map_or(Ok(()), Err)
+    }
+
+    /// Refuses an option that does not apply to the input.
+    fn check_options(&self) -> Parsed<()> {
+        use Arrangement::{EdgeList, OtherFile, Table};
+        let (lists, tables) = (("an edge list", &[EdgeList][..]), ("a table", &[Table][..]));
+        let cells = ("a table or an edge list", &[Table, EdgeList][..]);
+        let files = ("a file", &[Table, EdgeList, OtherFile][..]);
+        let (options, selection) = (self.options, &self.options.selection);
+        let uses = [
+            ("weight", options.weight.is_some(), lists),
+            ("columns", options.columns.is_some(), lists),
+            ("row_names", options.row_names == Some(true), tables),
+            ("no_row_names", options.row_names() == Some(false), tables),
+            ("reward_column", !options.reward_column.is_empty(), cells),
+            ("header", options.header == Some(true), cells),
+            ("no_header", options.header() == Some(false), cells),
+            ("drop", !options.drop.is_empty(), cells),
+            ("where", !selection.where_is.is_empty(), cells),
+            ("range", selection.range.is_some(), cells),
+            ("sheet", selection.sheet.is_some(), files),
+            ("key", options.key.is_some(), files),
+            ("states", options.states.is_some(), files),
+            ("input_format", options.input_format.is_some(), files),
+        ];
+        match uses
+            .iter()
+            .find(|(_, is_set, (_, kinds))| *is_set && !kinds.contains(&self.arrangement))
+        {
+            Some(&(name, _, (needed, _))) => {
+                Err(Fault::new(format!("this is not {needed}")).with(Action::Omit(name)))
+            }
+            None => Ok(()),
+        }
     }
 }

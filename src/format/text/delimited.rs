@@ -4,10 +4,11 @@ use std::borrow::Cow;
 
 use foldhash::HashSet;
 
-use super::context::Options;
 use super::delimiter::Dialect;
-use super::fault::{Fault, Parsed};
+use super::fault::{Fault, Parsed, line_of};
 use super::number::separators::NumberStyle;
+use super::selection::Area;
+use super::tabular::{Next, RowSource, Visit};
 
 pub(crate) struct Delimited<'a> {
     /// The file, or a copy with each byte in the same place.
@@ -16,15 +17,9 @@ pub(crate) struct Delimited<'a> {
     /// Whether a workbook stored the numbers, and no person or locale spelled them.
     has_stored_numbers: bool,
     /// Where the rows begin.
-    pub(crate) start: usize,
+    start: usize,
     /// Whether states have names like `# 1`, so that a row which starts with one is no comment.
     has_hash_names: bool,
-}
-
-/// What to do after a row.
-pub(crate) enum Next {
-    Row,
-    Stop,
 }
 
 impl<'a> Delimited<'a> {
@@ -47,30 +42,6 @@ impl<'a> Delimited<'a> {
         file
     }
 
-    pub(crate) fn text(&self) -> &str {
-        &self.text
-    }
-
-    pub(crate) fn number_style(&self, options: &Options) -> NumberStyle {
-        if self.has_stored_numbers {
-            NumberStyle::Stored
-        } else if self.delimiter == b';' || options.decimal_comma {
-            NumberStyle::Open
-        } else {
-            NumberStyle::LikelyPoint
-        }
-    }
-
-    /// The offset of the first row from `start` on that `fits`.
-    pub(crate) fn find_row(&self, start: usize, fits: impl Fn(&[&str]) -> bool) -> Option<usize> {
-        let mut found = None;
-        _ = self.for_each_row(start, |at, cells| {
-            found = fits(cells).then_some(at);
-            Ok(if found.is_some() { Next::Stop } else { Next::Row })
-        });
-        found
-    }
-
     /// Whether some `# …` both starts a row and is a later cell, as a state's name would.
     fn repeats_a_hash_cell(&self) -> bool {
         let bytes = self.text.as_bytes();
@@ -81,7 +52,7 @@ impl<'a> Delimited<'a> {
         }
         let (mut first_cells, mut later_cells) = (HashSet::default(), HashSet::default());
         // A fault will come up again when the rows are read.
-        _ = self.for_each_row(self.start, |_, cells| {
+        _ = self.visit_rows(0, &mut |_, cells| {
             for (place, &cell) in cells.iter().enumerate().filter(|(_, cell)| is_comment(cell)) {
                 let seen = if place == 0 { &mut first_cells } else { &mut later_cells };
                 seen.insert(cell.to_string());
@@ -91,41 +62,16 @@ impl<'a> Delimited<'a> {
         !first_cells.is_disjoint(&later_cells)
     }
 
-    /// Visits the rows from offset `start` on, but for comments and lines with nothing on them: the
-    /// row's offset and its trimmed cells.
-    pub(crate) fn for_each_row(
-        &self,
-        start: usize,
-        mut visit: impl FnMut(usize, &[&str]) -> Parsed<Next>,
-    ) -> Parsed<()> {
-        let visit = |at, cells: &[&str]| match cells {
-            [] | [""] => Ok(Next::Row),
-            // The rule under a Markdown table's header.
-            [_, second, ..]
-                if self.delimiter == b'|'
-                    && second.contains("--")
-                    && cells.concat().trim_matches(['-', ':']).is_empty() =>
-            {
-                Ok(Next::Row)
-            }
-            [only] if only.starts_with('#') => Ok(Next::Row),
-            [first, ..] if is_comment(first) && !self.has_hash_names => Ok(Next::Row),
-            ["#", ..] if self.delimiter == b' ' => Ok(Next::Row),
-            _ => visit(at, cells),
-        };
-        if memchr::memchr(b'"', &self.text.as_bytes()[start..]).is_some() {
-            self.split_quoted(start, visit)
-        } else {
-            self.split_plain(start, visit)
-        }
+    /// Whether a row is only drawn, as `|---|---|` is in Markdown and `----  ----` in a printed table.
+    #[inline]
+    fn is_rule(&self, cells: &[&str]) -> bool {
+        (cells.len() == 1 || matches!(self.delimiter, b'|' | b' '))
+            && cells.iter().all(|cell| cell.chars().all(is_rule_mark))
+            && cells.iter().any(|cell| ["--", "==", "──"].iter().any(|rule| cell.contains(rule)))
     }
 
     /// The same rows as [`Self::split_quoted`] gives when there are no quotes, in half the time.
-    fn split_plain(
-        &self,
-        start: usize,
-        mut visit: impl FnMut(usize, &[&str]) -> Parsed<Next>,
-    ) -> Parsed<()> {
+    fn split_plain(&self, start: usize, visit: Visit) -> Parsed<()> {
         let (text, mut cells) = (&*self.text, Vec::new());
         let (mut row_start, mut cell_start) = (start, start);
         let ends = memchr::memchr3_iter(self.delimiter, b'\n', b'\r', &text.as_bytes()[start..]);
@@ -143,11 +89,7 @@ impl<'a> Delimited<'a> {
         Ok(())
     }
 
-    fn split_quoted(
-        &self,
-        start: usize,
-        mut visit: impl FnMut(usize, &[&str]) -> Parsed<Next>,
-    ) -> Parsed<()> {
+    fn split_quoted(&self, start: usize, visit: Visit) -> Parsed<()> {
         let bytes = &self.text.as_bytes()[start..];
         let mut reader = csv::ReaderBuilder::new()
             .delimiter(self.delimiter)
@@ -187,6 +129,79 @@ impl<'a> Delimited<'a> {
     }
 }
 
+impl RowSource for Delimited<'_> {
+    /// Comments, rules and lines with nothing on them are no rows.
+    fn visit_rows(&self, start: usize, visit: Visit) -> Parsed<()> {
+        let visit = &mut |at, cells: &[&str]| match cells {
+            [] | [""] => Ok(Next::Row),
+            _ if self.is_rule(cells) => Ok(Next::Row),
+            [only] if only.starts_with('#') => Ok(Next::Row),
+            [first, ..] if is_comment(first) && !self.has_hash_names => Ok(Next::Row),
+            ["#", ..] if self.delimiter == b' ' => Ok(Next::Row),
+            _ => visit(at, cells),
+        };
+        let start = start.max(self.start);
+        if memchr::memchr(b'"', &self.text.as_bytes()[start..]).is_some() {
+            self.split_quoted(start, visit)
+        } else {
+            self.split_plain(start, visit)
+        }
+    }
+
+    fn number_style(&self) -> NumberStyle {
+        match self.delimiter {
+            _ if self.has_stored_numbers => NumberStyle::Stored,
+            b';' => NumberStyle::Open,
+            _ => NumberStyle::LikelyPoint,
+        }
+    }
+
+    fn delimited(&self) -> Option<(&str, u8)> {
+        Some((&self.text, self.delimiter))
+    }
+}
+
+/// A text's cells in an area, where a row is a line. Each keeps the number of its line.
+pub(crate) fn crop(area: &Area, text: &str) -> Parsed<String> {
+    let (above, last) = (*area.rows.start() as usize, *area.rows.end() as usize);
+    // A spreadsheet does not show the line that names its delimiter.
+    let hidden = usize::from(text.starts_with("sep="));
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let lines: String =
+        text.split_inclusive('\n').skip(hidden).take(last + 1).skip(above).collect();
+    let (file, mut cropped) =
+        (Delimited::new(&lines), "\n".repeat((hidden + above).min(text.len())));
+    let mut previous = 0;
+    file.visit_rows(0, &mut |at, cells| {
+        cropped += &"\n".repeat(line_of(&lines[previous..], at - previous) - 1);
+        previous = at;
+        let cells = (0..).zip(cells).filter(|(column, _)| area.columns.contains(column));
+        push_row(&mut cropped, cells.map(|(_, &cell)| cell), file.delimiter.into());
+        Ok(Next::Row)
+    })?;
+    Ok(cropped)
+}
+
+/// Adds a line that [`Delimited`] splits into these cells, without its line break.
+pub(crate) fn push_row<'c>(
+    text: &mut String,
+    cells: impl Iterator<Item = &'c str>,
+    delimiter: char,
+) {
+    for (column, cell) in cells.enumerate() {
+        text.extend((column > 0).then_some(delimiter));
+        if cell.contains([delimiter, ',', ';', '"', '\t', '\n', '\r']) {
+            text.extend(["\"", &cell.replace('"', "\"\"").replace(['\n', '\r'], " "), "\""]);
+        } else {
+            text.push_str(cell);
+        }
+    }
+}
+
+pub(crate) fn is_rule_mark(c: char) -> bool {
+    matches!(c, '-' | '=' | '+' | ':' | '─')
+}
+
 pub(crate) fn is_padding(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}')
 }
@@ -224,8 +239,8 @@ mod tests {
                 }
                 Ok(Next::Row)
             };
-            file.split_plain(0, |at, cells| keep(0, at, cells)).unwrap();
-            file.split_quoted(0, |at, cells| keep(1, at, cells)).unwrap();
+            file.split_plain(0, &mut |at, cells| keep(0, at, cells)).unwrap();
+            file.split_quoted(0, &mut |at, cells| keep(1, at, cells)).unwrap();
             prop_assert_eq!(&rows[0], &rows[1]);
         }
     }

@@ -1,7 +1,7 @@
 //! Something in a file that speaks against its plain reading.
 
 use super::fault::Fault;
-use crate::{ReadOption, Remedy};
+use crate::{Remedy, Setting};
 
 #[derive(Debug)]
 pub(crate) struct Doubt {
@@ -14,7 +14,7 @@ pub(crate) struct Doubt {
 impl Doubt {
     /// `plain` says when the plain reading is right: "if they are two states".
     pub(crate) fn new(sign: Fault, plain: impl Into<String>) -> Self {
-        Self::settled_by(sign, Remedy::using(ReadOption::AsIs, plain))
+        Self::settled_by(sign, Remedy::using(Setting::on("as_is"), plain))
     }
 
     /// A doubt whose plain reading has an option of its own.
@@ -25,6 +25,11 @@ impl Doubt {
     /// What was seen.
     pub(crate) fn statement(&self) -> &str {
         self.sign.statement()
+    }
+
+    /// The fault for a file whose plain reading has failed because of what was seen.
+    pub(crate) fn into_sign(self) -> Fault {
+        self.sign
     }
 
     /// Refuses the first doubt. The next few are named too, since one option waves them all through.

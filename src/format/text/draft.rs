@@ -1,11 +1,13 @@
 //! The moves that a file lists, and the one check of their rows that serves every format.
 
-use super::context::{Context, Options};
+use super::context::Context;
 use super::fault::{Fault, Parsed};
 use super::formula_cells::{FormulaCells, Weight};
 use super::number::parser::Number;
 use super::number::short::ShortNumber;
-use super::rounding::{Floats, Rounding};
+use super::options::Options;
+use super::remainder::Remainder;
+use super::rounding::{Floats, Rounding, clear_leftovers, could_be_leftover, note_on_leftovers};
 use super::row_places::RowPlaces;
 use super::sums::{Diagonal, Unit, WrongSum, normalized, percentages_in_doubt};
 use crate::chain::edges::RowFault;
@@ -13,26 +15,43 @@ use crate::chain::model::Model;
 use crate::chain::names::Names;
 use crate::message::quoting::Quoted;
 use crate::number::printing::brief;
-use crate::{Action, Builder, ReadOption, WeightKind};
+use crate::{Action, Builder, Setting, WeightKind};
 
 #[derive(Default)]
 pub(crate) struct Draft {
     transpose: bool,
     is_export: bool,
+    remainder: Option<String>,
+    /// Whether a weight that looks like a float's leftover is a move all the same.
+    pub(crate) keeps_leftovers: bool,
     pub(crate) builder: Builder,
     floats: Floats,
     places: RowPlaces,
     diagonal: Diagonal,
+    /// Negative weights that are small enough to be leftovers.
+    slight: Vec<Negative>,
     formulas: FormulaCells,
+}
+
+struct Negative {
+    from: usize,
+    to: usize,
+    weight: Number,
+    /// What is wrong, unless it is a leftover or a generator's diagonal.
+    fault: Fault,
 }
 
 impl Draft {
     pub(crate) fn new(options: &Options) -> Self {
-        let builder = match options.rates {
-            Some(true) => Builder::of(WeightKind::Rates),
-            _ => Builder::new(),
-        };
-        Self { transpose: options.transpose, builder, ..Self::default() }
+        let builder = if options.rates { Builder::of(WeightKind::Rates) } else { Builder::new() };
+        let (transpose, keeps_leftovers) = (options.transpose, options.literal);
+        Self {
+            transpose,
+            keeps_leftovers,
+            builder,
+            remainder: options.remainder.clone(),
+            ..Self::default()
+        }
     }
 
     /// For a model checker's export, which never holds counts.
@@ -90,15 +109,25 @@ impl Draft {
             Ok(weight) if !weight.negative => self.push_number(at, (from, to), weight),
             Ok(weight) => {
                 let fault = placed(negative(&weight, self.has_rates()));
-                if from != to || self.builder.kind == Some(WeightKind::Probabilities) {
-                    return Err(fault);
-                }
                 // A move of weight zero gives the row its place, and earns no reward.
                 self.push_words(at, from, to, 0, 1);
-                self.diagonal.push(from, &weight, fault);
+                let (from, to) = self.place(at, from, to);
+                let negative = Negative { from, to, weight, fault };
+                match negative.weight.decimal.filter(could_be_leftover) {
+                    Some(_) => self.slight.push(negative),
+                    None => self.push_diagonal(negative)?,
+                }
             }
             Err(fault) => return Err(placed(fault)),
         }
+        Ok(())
+    }
+
+    fn push_diagonal(&mut self, Negative { from, to, weight, fault }: Negative) -> Parsed<()> {
+        if from != to || self.builder.kind == Some(WeightKind::Probabilities) {
+            return Err(fault);
+        }
+        self.diagonal.push(from, &weight, fault);
         Ok(())
     }
 
@@ -179,7 +208,7 @@ impl Draft {
 
     /// Whether no weight is a formula or is negative.
     pub(crate) fn has_only_numbers(&self) -> bool {
-        self.formulas.is_empty() && self.diagonal.is_empty()
+        self.formulas.is_empty() && self.diagonal.is_empty() && self.slight.is_empty()
     }
 
     /// Adds the moves of a later part of the file, which [has only numbers](Self::has_only_numbers). Its
@@ -194,12 +223,21 @@ impl Draft {
     pub(crate) fn renumber(&mut self, states: &[u32]) {
         self.builder.renumber(states);
         self.diagonal.renumber(states);
+        for Negative { from, to, .. } in &mut self.slight {
+            (*from, *to) = (states[*from] as usize, states[*to] as usize);
+        }
         let places = std::mem::take(&mut self.places);
         self.places.append(places, states);
     }
 
     /// Settles what the weights are, checks the rows' sums, and gives the model.
-    pub(crate) fn finish(mut self, names: Names, context: &mut Context) -> Parsed<Model> {
+    pub(crate) fn finish(mut self, mut names: Names, context: &mut Context) -> Parsed<Model> {
+        self.clear_leftovers(names.len(), context)?;
+        let remainder =
+            self.remainder.as_ref().map(|name| Remainder::to(name, &mut names, &self.places));
+        if let Some(remainder) = &remainder {
+            remainder.complete_formulas(&mut self.builder.edges, &mut self.formulas);
+        }
         if !self.formulas.is_empty() {
             std::mem::take(&mut self.formulas).resolve(
                 &mut self.builder,
@@ -218,21 +256,41 @@ impl Draft {
         if self.has_rates() {
             self.finish_rates(names, context)
         } else {
-            self.finish_steps(names, context)
+            self.finish_steps(names, remainder, context)
         }
+    }
+
+    fn clear_leftovers(&mut self, states: usize, context: &mut Context) -> Parsed<()> {
+        let mut slight = std::mem::take(&mut self.slight);
+        if !self.keeps_leftovers && !self.has_rates() && self.diagonal.is_empty() {
+            let negatives = Vec::from_iter(
+                slight.iter().map(|own| (own.from, -own.weight.value().to_f64_fast())),
+            );
+            let rows =
+                clear_leftovers(&mut self.builder.edges, &mut self.floats, &negatives, states);
+            slight.retain(|negative| rows.binary_search(&negative.from).is_err());
+            context.notes.extend((!rows.is_empty()).then(note_on_leftovers));
+        }
+        slight.into_iter().try_for_each(|negative| self.push_diagonal(negative))
     }
 
     /// Rates are taken as written, since their rows have no sum to meet.
     fn finish_rates(self, mut names: Names, context: &Context) -> Parsed<Model> {
-        if context.options.normalize {
+        let Options { normalize, remainder, .. } = context.options;
+        if *normalize || remainder.is_some() {
             return Err(Fault::new("the weights are rates, whose rows need not sum to 1")
-                .with(Action::Omit(ReadOption::Normalize)));
+                .with(Action::Omit(if *normalize { "normalize" } else { "remainder" })));
         }
         let model = self.builder.assemble(&mut names, |_, _, _| true);
         model.map_err(|fault| fault.into_error(|state| names.get(state).into()).into())
     }
 
-    fn finish_steps(mut self, mut names: Names, context: &mut Context) -> Parsed<Model> {
+    fn finish_steps(
+        mut self,
+        mut names: Names,
+        remainder: Option<Remainder>,
+        context: &mut Context,
+    ) -> Parsed<Model> {
         let (options, states, edges) = (context.options, names.len(), &mut self.builder.edges);
         let mut floats = std::mem::take(&mut self.floats);
         let has_formulas = !self.builder.formulas.weights.is_empty();
@@ -243,6 +301,9 @@ impl Draft {
         } else {
             Rounding::undo(edges, &floats, states, !self.is_export)
         };
+        if let Some(remainder) = remainder {
+            remainder.complete_numbers(&mut self.builder, &floats, &rounding);
+        }
         // The rows can use this memory.
         drop(floats);
         let edges = &self.builder.edges;
@@ -264,7 +325,7 @@ impl Draft {
                 let fault = Fault::from(fault.into_error(|state| names.get(state).into()));
                 Err(fault
                     .at(self.places.find(state))
-                    .offering(ReadOption::Normalize, "to divide it by its sum"))
+                    .offering(Setting::on("normalize"), "to divide it by its sum"))
             }
             Err(RowFault::Sum { state, sum }) => {
                 let wrong = WrongSum { edges, names: &names, state, sum, unit };

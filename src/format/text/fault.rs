@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use crate::message::quoting::Quoted;
-use crate::{Error, ReadOption, Remedy};
+use crate::{Error, Remedy, Setting};
 
 pub(crate) type Parsed<T> = Result<T, Fault>;
 
@@ -53,8 +53,8 @@ impl Fault {
     }
 
     /// Adds a remedy that is an option.
-    pub(crate) fn offering(self, option: ReadOption, purpose: impl Into<String>) -> Self {
-        self.with(Remedy::using(option, purpose))
+    pub(crate) fn offering(self, setting: Setting, purpose: impl Into<String>) -> Self {
+        self.with(Remedy::using(setting, purpose))
     }
 
     pub(crate) fn with(mut self, remedy: impl Into<Remedy>) -> Self {

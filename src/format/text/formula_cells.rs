@@ -81,6 +81,23 @@ impl FormulaCells {
         self.places.push(Place { at, edge, text });
     }
 
+    /// Gives each row that has an expression, and no rest yet, a move to `to` that takes its rest.
+    pub(super) fn add_rests(&mut self, edges: &mut Edges, states: usize, to: usize) {
+        let by_state = edges.by_state(states);
+        for from in 0..states {
+            let place = |edge| self.places.binary_search_by_key(&edge, |place| place.edge).ok();
+            let row = Vec::from_iter(by_state.of(from).filter_map(place).map(|at| self.places[at]));
+            let is_rest = |place: &Place| {
+                self.distinct.get_index(place.text).is_some_and(|(text, _)| may_be_rest(text))
+            };
+            if !row.is_empty() && !row.iter().any(is_rest) {
+                let text = self.learn(REST, None);
+                self.push(row[0].at, edges.len(), text);
+                edges.push_words(from, to, 1, 1);
+            }
+        }
+    }
+
     /// Checks each row that has such a cell, and gives the builder the formulas.
     pub(super) fn resolve(
         self,

@@ -15,7 +15,7 @@ use super::parameters::{undefined, with_unknown_names};
 use crate::chain::names::Names;
 use crate::message::quoting::Quoted;
 use crate::number::formula::Formula;
-use crate::{ReadOption, WeightKind};
+use crate::{Setting, WeightKind};
 
 /// Summing a row takes time with the cube of its names, which shows from about so many cells on.
 const LONG_ROW: usize = 100;
@@ -209,7 +209,7 @@ impl Rules<'_> {
         } else if self.breaks_sum(sum) {
             Fault::new(sums_to(1))
                 .advising("correct the row or the values")
-                .offering(ReadOption::Normalize, "to divide it by its sum")
+                .offering(Setting::on("normalize"), "to divide it by its sum")
         } else {
             return Ok(());
         };

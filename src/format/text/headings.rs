@@ -1,5 +1,8 @@
 //! The words that head a column or a row with a special meaning.
 
+use super::fault::{Fault, Parsed};
+use crate::message::quoting::{Quoted, list};
+
 pub(crate) const FROM: [&str; 5] = ["from", "source", "src", "state from", "from state"];
 pub(crate) const TO: [&str; 5] = ["to", "target", "dst", "state to", "to state"];
 pub(crate) const WEIGHT: [&str; 5] = ["weight", "count", "probability", "prob", "p"];
@@ -73,4 +76,55 @@ pub(crate) fn is_total(cell: &str) -> bool {
 pub(crate) fn is_one_of(cell: &str, words: &[&str]) -> bool {
     let fold = |byte: u8| if b"_-.".contains(&byte) { b' ' } else { byte.to_ascii_lowercase() };
     words.iter().any(|word| word.len() == cell.len() && cell.bytes().map(fold).eq(word.bytes()))
+}
+
+/// Whether a cell is a heading that the user named, in any letter case. An apostrophe may guard it.
+pub(crate) fn is_same_heading(cell: &str, name: &str) -> bool {
+    let (cell, name) = (cell.to_lowercase(), name.to_lowercase());
+    !cell.is_empty() && (cell == name || cell.strip_prefix('\'') == Some(&name))
+}
+
+/// The column with a heading. One in just the same letters comes before one in another case.
+pub(crate) fn find_column(headings: &[String], name: &str) -> Parsed<usize> {
+    let mut found =
+        Vec::from_iter((0..headings.len()).filter(|&at| is_same_heading(&headings[at], name)));
+    if found.len() > 1 && found.iter().any(|&at| headings[at] == name) {
+        found.retain(|&at| headings[at] == name);
+    }
+    match found[..] {
+        [column] => Ok(column),
+        [] => Err(Fault::new(format!("there is no column {}", Quoted(name)))
+            .advising(format!("choose from {}", list(headings)))),
+        _ => Err(named_twice(name)),
+    }
+}
+
+pub(crate) fn named_twice(heading: &str) -> Fault {
+    Fault::new(format!("two columns are named {}", Quoted(heading))).advising("rename one")
+}
+
+/// Whether the moves run against the order of two headings, as they do in `to \ from`.
+pub(crate) fn run_backwards(first: &str, second: &str) -> bool {
+    let says =
+        |heading, own: &[&str], other: &[&str]| has_word(heading, own) && !has_word(heading, other);
+    says(first, &TO, &FROM) || says(second, &FROM, &TO) || steps_apart(second, first)
+}
+
+/// Whether two headings name one thing at an earlier and a later step, as `state` and `next_state` do.
+pub(crate) fn steps_apart(earlier: &str, later: &str) -> bool {
+    let step_and_subject = |heading| {
+        let mut subject = words(heading);
+        let step = |word: &String| match &**word {
+            "previous" | "prev" => Some(-1),
+            "current" | "curr" => Some(0),
+            "next" => Some(1),
+            _ => None,
+        };
+        let own = subject.iter().find_map(step);
+        subject.retain(|word| step(word).is_none());
+        (own.unwrap_or(0), subject, own.is_some())
+    };
+    let ((first, subject, is_marked), (second, other, is_other_marked)) =
+        (step_and_subject(earlier), step_and_subject(later));
+    first < second && subject == other && (!subject.is_empty() || is_marked && is_other_marked)
 }

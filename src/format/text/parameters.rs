@@ -6,6 +6,7 @@ use super::fault::{Fault, Parsed};
 use super::number::expression::parse_expression;
 use super::number::flaw::looks_like_date;
 use super::number::parser::Number;
+use super::options::Options;
 use crate::chain::model::{Model, ParameterValues, Template};
 use crate::message::quoting::Quoted;
 use crate::number::formula::Formula;
@@ -21,6 +22,14 @@ pub(crate) struct Parameters {
 }
 
 impl Parameters {
+    /// Those that the user has named.
+    pub(crate) fn of(options: &Options) -> Self {
+        let values =
+            options.set.iter().filter_map(|(name, value)| Some((name.clone(), value.0.clone()?)));
+        let declared = options.parameter.iter().cloned().collect();
+        Self { values: values.collect(), declared, written: BTreeSet::new() }
+    }
+
     pub(crate) fn knows(&self, name: &str) -> bool {
         self.values.contains_key(name) || self.declared.contains(name)
     }
@@ -45,9 +54,9 @@ impl Parameters {
         formula.parameters().filter(|name| !self.knows(name)).map(String::from).collect()
     }
 
-    /// The chain at these values. It is an error if it lacks a parameter that the user `named`.
-    pub(crate) fn into_chain(self, model: Model, named: &Self) -> Result<Parametric> {
-        let template = Template::new(model, self.values);
+    /// The chain at these values. It is an error if it lacks a parameter that the options name.
+    pub(crate) fn into_chain(self, model: Model, options: &Options) -> Result<Parametric> {
+        let (template, named) = (Template::new(model, self.values), Self::of(options));
         let mut others = named.names().filter(|name| !self.written.contains(*name));
         others.try_for_each(|name| template.check_name(name))?;
         Parametric::of(template)

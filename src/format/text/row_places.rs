@@ -31,6 +31,13 @@ impl RowPlaces {
         self.places.push((state, at));
     }
 
+    /// For each of so many states, whether it has a place.
+    pub(super) fn listed(&self, states: usize) -> Vec<bool> {
+        let mut is_listed = vec![false; states];
+        self.places.iter().for_each(|&(state, _)| is_listed[state] = true);
+        is_listed
+    }
+
     /// Adds the places in a later part of the file, whose state `s` is the state `states[s]` here.
     pub(super) fn append(&mut self, later: Self, states: &[u32]) {
         self.places.extend(later.places.iter().map(|&(state, at)| (states[state] as usize, at)));

@@ -85,6 +85,19 @@ pub enum Lever {
 }
 
 impl Question {
+    #[cfg(feature = "cli")]
+    pub(crate) fn rewards(&self) -> &[String] {
+        match self {
+            Self::Solve { rewards, .. }
+            | Self::Reach { rewards, .. }
+            | Self::Time { rewards, .. }
+            | Self::Total { rewards, .. }
+            | Self::Stationary { rewards, .. } => rewards,
+            Self::Sensitivity { reward, .. } => reward.as_slice(),
+            _ => &[],
+        }
+    }
+
     /// The answer from some starts. Without any, it is from the chain's own start, or else from all.
     ///
     /// # Errors

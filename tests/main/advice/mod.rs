@@ -2,10 +2,12 @@
 
 mod contents;
 mod lists;
+mod parts;
 mod tables;
 
+use absorb::SettingValue::{List, Pair, Switch, Text};
 use absorb::format::Reader;
-use absorb::{Action, ReadOption};
+use absorb::{Action, Setting};
 
 use crate::formats::summary;
 
@@ -21,24 +23,28 @@ enum Follow<'a> {
 }
 use Follow::{Edit, Omit, Set};
 
-fn with(reader: Reader, option: &ReadOption) -> Reader {
-    match option {
-        ReadOption::AsIs => reader.as_is(true),
-        ReadOption::Transpose => reader.transpose(true),
-        ReadOption::Normalize => reader.normalize(true),
-        ReadOption::Rates => reader.rates(true),
-        ReadOption::DecimalComma => reader.decimal_comma(true),
-        ReadOption::Header(has) => reader.header(*has),
-        ReadOption::RowNames(has) => reader.row_names(*has),
-        ReadOption::Drop(name) => reader.drop(name),
-        ReadOption::RewardColumn(name) => reader.reward_column(name),
-        ReadOption::Weight(Some(name)) => reader.weight(name),
-        // The user must choose these.
-        ReadOption::Columns(names) if names.is_empty() => reader.columns("was", "now", None),
-        ReadOption::Columns(names) => {
+fn with(reader: Reader, setting: &Setting) -> Reader {
+    match (setting.name, &setting.value) {
+        ("as_is", _) => reader.as_is(true),
+        ("transpose", _) => reader.transpose(true),
+        ("normalize", _) => reader.normalize(true),
+        ("rates", _) => reader.rates(true),
+        ("decimal_comma", _) => reader.decimal_comma(true),
+        ("header", Switch(has)) => reader.header(*has),
+        ("row_names", Switch(has)) => reader.row_names(*has),
+        ("drop", Text(name)) => reader.drop(name),
+        ("reward_column", Text(name)) => reader.reward_column(name),
+        ("weight", Text(name)) => reader.weight(name),
+        ("key", Text(keys)) => reader.key(keys),
+        ("where", Pair(column, value)) => reader.where_is(column, value),
+        ("columns", List(names)) => {
             reader.columns(&names[0], &names[1], names.get(2).map(String::as_str))
         }
-        other => panic!("{other:?} is not followed"),
+        // The user must choose these.
+        ("columns", _) => reader.columns("was", "now", None),
+        ("remainder", _) => reader.remainder("out"),
+        ("range", _) => reader.range("A1:C2"),
+        _ => panic!("{setting} is not followed"),
     }
 }
 
@@ -50,10 +56,10 @@ fn check_with(reader: Reader, text: &str, words: &str, follows: &[Follow]) {
     assert_eq!(error.remedies().len(), follows.len(), "{error}");
     for (remedy, follow) in error.remedies().iter().zip(follows) {
         let (reader, text, expected) = match (&remedy.action, *follow) {
-            (Action::Use(option), Set(name, expected))
-                if format!("{option:?}").starts_with(name) =>
+            (Action::Use(settings), Set(name, expected))
+                if settings[0].to_string()[1..].starts_with(name) =>
             {
-                (with(reader.clone(), option), text.into(), expected)
+                (with(reader.clone(), &settings[0]), text.into(), expected)
             }
             (Action::Edit(_), Edit(old, new, expected)) => {
                 (reader.clone(), text.replace(old, new), expected)

@@ -10,7 +10,7 @@ pub(super) const MAX_EXPONENT: u32 = 10_000;
 const NO_NUMBER: [&str; 9] = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Flaw {
+pub(crate) enum Flaw {
     NotANumber,
     TooLong,
     Exponent,
@@ -62,12 +62,17 @@ pub(crate) fn is_remark(text: &str) -> bool {
         && !looks_like_date(&lower)
 }
 
+/// Whether a cell is surely meant as no number: it is words, a date or a missing value.
+pub(crate) fn is_words(text: &str) -> bool {
+    is_remark(text) || is_placeholder(text) || is_numeric_date(text)
+}
+
 fn is_digits(field: &str) -> bool {
     !field.is_empty() && field.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Whether the text is like `2024-01-02` or `1/2/2024`, perhaps with a time after it.
-pub(super) fn is_numeric_date(text: &str) -> bool {
+pub(crate) fn is_numeric_date(text: &str) -> bool {
     let day = text.split([' ', 't', 'T']).next().unwrap_or_default();
     ['-', '/', '.']
         .into_iter()

@@ -76,7 +76,7 @@ impl Number {
 
     /// [`Self::parse`] without the cost of wording a fault.
     #[inline(always)]
-    pub(super) fn parse_or_flaw(text: &str) -> Result<Self, Flaw> {
+    pub(crate) fn parse_or_flaw(text: &str) -> Result<Self, Flaw> {
         match ShortNumber::scan(text.as_bytes()) {
             Some((short, [])) => Ok(short.into()),
             Some((top, [b'/', rest @ ..]))

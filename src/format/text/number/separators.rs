@@ -5,10 +5,10 @@ use std::cell::{Cell, OnceCell};
 use super::decimal::Decimal;
 use super::parser::Number;
 use super::short::ShortNumber;
-use crate::ReadOption;
-use crate::format::text::context::Options;
+use crate::Setting;
 use crate::format::text::doubt::Doubt;
 use crate::format::text::fault::{Fault, Parsed};
+use crate::format::text::options::Options;
 use crate::message::quoting::Quoted;
 
 /// Separators that can only mean thousands.
@@ -39,7 +39,7 @@ impl NumberStyle {
 /// Reads the numbers in a file's cells. Whether `2,000` is two or two thousand is left to the
 /// other cells to settle. If they do not, the point is the decimal mark, and that is in doubt.
 pub(crate) struct CellParser<'a> {
-    style: NumberStyle,
+    pub(crate) style: NumberStyle,
     /// Whether the user has said that the comma is the decimal mark.
     has_decimal_commas: bool,
     survey: Survey<'a>,
@@ -82,9 +82,11 @@ impl Evidence {
 
 impl<'a> CellParser<'a> {
     pub(crate) fn new(style: NumberStyle, options: &Options, survey: Survey<'a>) -> Self {
+        let has_decimal_commas = options.decimal_comma;
+        let may_have_commas = has_decimal_commas && style == NumberStyle::LikelyPoint;
         Self {
-            style,
-            has_decimal_commas: options.decimal_comma,
+            style: if may_have_commas { NumberStyle::Open } else { style },
+            has_decimal_commas,
             survey,
             evidence: OnceCell::new(),
             has_trusted_a_point: false.into(),
@@ -142,7 +144,7 @@ impl<'a> CellParser<'a> {
     pub(crate) fn doubt(&self, has_others: bool) -> Option<Doubt> {
         let (sign, cell) = self.open_cell(has_others)?;
         let meaning = |mark| format!("if it means {}", plainly(cell, mark));
-        Some(Doubt::new(sign.offering(ReadOption::DecimalComma, meaning(',')), meaning('.')))
+        Some(Doubt::new(sign.offering(Setting::on("decimal_comma"), meaning(',')), meaning('.')))
     }
 
     /// Refuses what would be a [`Self::doubt`], for a reader that has no option to settle one.

@@ -44,6 +44,10 @@ impl Floats {
         }
     }
 
+    pub(super) fn forget(&mut self, edge: usize) {
+        self.by_move[edge] = None;
+    }
+
     pub(crate) fn divide_by_hundred(&mut self) {
         self.by_move.iter_mut().flatten().for_each(PrintedFloat::divide_by_hundred);
         self.precision.divide_by_hundred();

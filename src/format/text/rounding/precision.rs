@@ -16,7 +16,7 @@ const F32_DIGITS: i32 = 9;
 /// As much of a [`Decimal`] as its error depends on. A large file has one for each move.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct PrintedFloat {
-    value: f64,
+    pub(super) value: f64,
     /// The zeros between the point and the first significant digit, were it written without an
     /// exponent: 2 for 0.005, and −1 for 5.0. A float has no more than 324.
     leading_zeros: i16,
@@ -43,6 +43,11 @@ impl PrintedFloat {
     pub(super) fn divide_by_hundred(&mut self) {
         self.value /= 100.0;
         self.leading_zeros += 2;
+    }
+
+    /// Half a unit in its last digit.
+    pub(super) fn printing_error(self) -> f64 {
+        half_unit(i32::from(self.leading_zeros) + i32::from(self.significant))
     }
 
     pub(super) fn is_like_thousands(self) -> bool {
@@ -99,6 +104,11 @@ impl Precision {
 
     pub(super) fn looks_printed(&self) -> bool {
         self.after_point >= PRINTED_DIGITS
+    }
+
+    /// Whether the program printed all the digits that an `f64` is sure to hold.
+    pub(super) fn is_full_length(&self) -> bool {
+        self.significant >= f64::DIGITS as i32
     }
 
     pub(super) fn divide_by_hundred(&mut self) {

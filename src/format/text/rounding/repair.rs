@@ -8,13 +8,13 @@ use super::allowance::Allowance;
 use super::floats::Floats;
 use super::precision::PrintedFloat;
 use super::simple_fraction::Convergent;
-use super::verdicts::{Judge, Verdicts};
+use super::verdicts::{DRIFT, Judge, Verdicts};
 use crate::chain::edges::Edges;
 use crate::chain::names::Names;
 use crate::message::quoting::Quoted;
 use crate::number::printing::brief;
 use crate::parallel;
-use crate::{Note, NoteKind, ReadOption, Remedy};
+use crate::{Note, NoteKind, Remedy, Setting};
 
 /// About how many multiplications' time it takes to judge one move.
 const WORK_PER_MOVE: usize = 10;
@@ -104,12 +104,28 @@ impl Rounding {
         let Some(size) = self.allowance.allowed_miss(edges, state, top, bottom) else {
             return false;
         };
+        if size < DRIFT {
+            return true;
+        }
         self.divided += 1;
         if self.worst.as_ref().is_none_or(|worst| size > worst.size) {
             let sum = RBig::from_parts(top.clone().into(), bottom.clone());
             self.worst = Some(Miss { state, size, sum });
         }
         true
+    }
+
+    /// Whether the row of some moves misses 1 only by the last bits of its floats.
+    pub(crate) fn is_drift(
+        &self,
+        floats: &Floats,
+        mut moves: impl Iterator<Item = usize>,
+        miss: f64,
+    ) -> bool {
+        matches!(self.allowance, Allowance::ByRow(_))
+            && floats.precision.is_full_length()
+            && miss < DRIFT
+            && moves.any(|edge| floats.get(edge).is_some())
     }
 
     /// `unit` is what the file's rows should sum to: 1, or 100.
@@ -138,7 +154,7 @@ impl Rounding {
         let note = Note::new(NoteKind::Rounded, statement);
         // Taken as written, a row that misses its sum would be refused.
         let literal =
-            Remedy::using(ReadOption::Literal, "to take them as written, if their sums allow");
+            Remedy::using(Setting::on("literal"), "to take them as written, if their sums allow");
         Some(if self.divided == 0 { note.with(literal) } else { note })
     }
 }

@@ -14,6 +14,9 @@ use crate::number::powers_of_ten::power_of_ten;
 /// A row of floats may always miss 1 by this much, which is a few roundings of an `f64` near 1.
 pub(super) const LEAST_TOLERANCE: f64 = 1e-15;
 
+/// A row of full-length floats may miss 1 by this much, as that of a matrix power does. So little earns no note.
+pub(super) const DRIFT: f64 = 1e-12;
+
 /// What was found in the rows of some consecutive states.
 #[derive(Default)]
 pub(super) struct Verdicts {
@@ -40,7 +43,7 @@ impl Judge<'_> {
             if self.find_fractions(state, &mut fractions) && self.sums_to_one(state, &fractions) {
                 verdicts.simple_rows.push(state);
                 verdicts.fractions.extend(&fractions);
-            } else if verdicts.kept.is_none() {
+            } else if verdicts.kept.is_none() && !self.floats.precision.is_full_length() {
                 verdicts.kept = self.by_state.of(state).find_map(|edge| self.rounded_float(edge));
             }
         }
@@ -65,7 +68,8 @@ impl Judge<'_> {
         // add up to about √n of one.
         let from_summing = f64::from(moves).sqrt() * precision.epsilon();
         let from_one = if has_bare_one { precision.error(PrintedFloat::BARE_ONE) } else { 0.0 };
-        (errors + from_summing + from_one).max(LEAST_TOLERANCE)
+        let least = if precision.is_full_length() { DRIFT } else { LEAST_TOLERANCE };
+        (errors + from_summing + from_one).max(least)
     }
 
     fn is_one(&self, edge: usize) -> bool {

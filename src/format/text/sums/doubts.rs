@@ -2,13 +2,13 @@
 
 use super::approximate::given_sum;
 use crate::chain::model::Model;
-use crate::format::text::context::Options;
 use crate::format::text::doubt::Doubt;
 use crate::format::text::fault::Fault;
+use crate::format::text::options::Options;
 use crate::format::text::row_places::RowPlaces;
 use crate::graph::rows::Rows;
 use crate::message::quoting::Quoted;
-use crate::{Action, ReadOption, Remedy};
+use crate::{Action, Remedy, Setting};
 
 /// Nobody gives a larger chain in whole percentages, and the search would add 5% to its reading.
 const MAX_PERCENTAGE_STATES: usize = 20_000;
@@ -42,10 +42,10 @@ pub(crate) fn percentages_in_doubt(
     if columns_are_percentages(rows) {
         let sign = if options.transpose {
             Fault::new("the file's rows each sum to 100, and its columns do not")
-                .with(Remedy::new(Action::Omit(ReadOption::Transpose), "if they are percentages"))
+                .with(Remedy::new(Action::Omit("transpose"), "if they are percentages"))
         } else {
             Fault::new(format!("the columns each sum to 100, but the row of {name} sums to {sum}"))
-                .offering(ReadOption::Transpose, "if each column holds a state's percentages")
+                .offering(Setting::on("transpose"), "if each column holds a state's percentages")
         };
         return Some(Doubt::new(sign.at(at), "if the numbers are counts"));
     }
@@ -92,9 +92,9 @@ pub(crate) fn rates_in_doubt(model: &Model, at: usize, heading: &str) -> Option<
     let size = [1.0, 100.0].into_iter().find(all_sum_to)?;
     let sign = Fault::new(format!("the column {} sums to {size} for each state", Quoted(heading)))
         .at(at)
-        .offering(ReadOption::Weight(Some(heading.into())), "if it holds the chances of one step");
+        .offering(Setting::text("weight", heading), "if it holds the chances of one step");
     Some(Doubt::settled_by(
         sign,
-        Remedy::using(ReadOption::Rates, "if it holds rates in continuous time"),
+        Remedy::using(Setting::on("rates"), "if it holds rates in continuous time"),
     ))
 }

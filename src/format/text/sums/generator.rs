@@ -5,15 +5,15 @@ use dashu_ratio::RBig;
 use super::approximate::{column_sums, row_sums};
 use crate::chain::edges::Edges;
 use crate::chain::names::Names;
-use crate::format::text::context::Options;
 use crate::format::text::fault::{Fault, Parsed};
 use crate::format::text::number::decimal::Decimal;
 use crate::format::text::number::parser::Number;
+use crate::format::text::options::Options;
 use crate::format::text::rounding::Floats;
 use crate::format::text::row_places::RowPlaces;
 use crate::message::quoting::Quoted;
 use crate::number::printing::brief;
-use crate::{Action, Note, NoteKind, ReadOption, Remedy};
+use crate::{Action, Note, NoteKind, Remedy, Setting};
 
 /// A row that misses 0 by less than this share of its rates only shows the error of floats.
 const FLOAT_NOISE: f64 = 1e-12;
@@ -86,13 +86,12 @@ impl Diagonal {
         let rows = self.balances(edges, floats, names.len());
         let misfit = rows.iter().position(|row| !row.holds());
         let is_by_column = misfit.is_some() && columns_balance(edges, &rows);
-        let is_meant = options.rates.unwrap_or_else(|| {
-            misfit.is_none()
-                || is_by_column
-                || self.entries.len() > 1
-                || rows[self.entries[0].state].holds()
-        });
-        if let Some(fault) = self.first_fault.filter(|_| !is_meant) {
+        let is_meant = options.rates
+            || misfit.is_none()
+            || is_by_column
+            || self.entries.len() > 1
+            || rows[self.entries[0].state].holds();
+        if let Some(fault) = self.first_fault.filter(|_| !is_meant || options.forbids_rates) {
             return Err(fault);
         }
         let Some(state) = misfit else { return Ok(rounding_note(&rows, names)) };
@@ -102,8 +101,8 @@ impl Diagonal {
             Quoted(&name)
         ));
         Err(fault.at(places.find(state)).with(match (is_by_column, options.transpose) {
-            (true, false) => Remedy::using(ReadOption::Transpose, "since the columns sum to 0"),
-            (true, true) => Action::Omit(ReadOption::Transpose).into(),
+            (true, false) => Remedy::using(Setting::on("transpose"), "since the columns sum to 0"),
+            (true, true) => Action::Omit("transpose").into(),
             (false, _) => Remedy::edit("put minus the sum of its other rates on the diagonal"),
         }))
     }

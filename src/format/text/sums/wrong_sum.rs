@@ -11,7 +11,7 @@ use crate::format::text::fault::Fault;
 use crate::format::text::suspect_names::look_alike;
 use crate::message::quoting::Quoted;
 use crate::number::printing::brief;
-use crate::{Action, ReadOption, Remedy};
+use crate::{Action, Remedy, Setting};
 
 /// Rounding to whole percentages moves a sum by less than this.
 const COARSE_ROUNDING: f64 = 0.05;
@@ -29,18 +29,20 @@ impl WrongSum<'_> {
     /// Dividing by the sums always succeeds, so it is not offered where it would hide the cause.
     pub(crate) fn fault(&self, is_export: bool, context: &Context) -> Fault {
         let (fault, options) = (Fault::new(self.statement()), context.options);
-        let normalize = Remedy::using(ReadOption::Normalize, "to divide each row by its sum");
-        if is_export {
+        let normalize = Remedy::using(Setting::on("normalize"), "to divide each row by its sum");
+        if options.remainder.is_some() {
+            return fault.advising("correct the row, which leaves no remainder");
+        } else if is_export {
             return fault
                 .advising("check that the file is whole")
-                .offering(ReadOption::Rates, "if it is a CTMC")
+                .offering(Setting::on("rates"), "if it is a CTMC")
                 .with(normalize);
         }
         if self.columns_fit() {
             return fault.with(if options.transpose {
-                Remedy::new(Action::Omit(ReadOption::Transpose), "since the file's rows add up")
+                Remedy::new(Action::Omit("transpose"), "since the file's rows add up")
             } else {
-                Remedy::using(ReadOption::Transpose, "since it is the columns that add up")
+                Remedy::using(Setting::on("transpose"), "since it is the columns that add up")
             });
         }
         if let Some(doubt) = context.doubts.first().filter(|_| !options.as_is) {
@@ -56,16 +58,29 @@ impl WrongSum<'_> {
         let could_be_rates =
             fitting <= missing && self.miss() > COARSE_ROUNDING && !self.has_loops();
         let rates = could_be_rates.then(|| {
-            Remedy::using(ReadOption::Rates, "if the weights are rates in continuous time")
+            Remedy::using(Setting::on("rates"), "if the weights are rates in continuous time")
         });
         let offer_rates = |fault| rates.into_iter().fold(fault, Fault::with);
-        if missing == 1 && fitting > 0 && self.miss() > COARSE_ROUNDING && options.drop.is_empty() {
+        let is_short =
+            self.miss() > COARSE_ROUNDING / 10.0 && sums.iter().all(|&sum| sum < 1.0 + 1e-9);
+        let remainder = is_short.then(|| {
+            Remedy::using(
+                Setting::open("remainder", "STATE"),
+                "if what a row lacks goes to that state",
+            )
+        });
+        let fault = if missing == 1
+            && fitting > 0
+            && self.miss() > COARSE_ROUNDING
+            && options.drop.is_empty()
+        {
             offer_rates(fault.advising("correct the row, since the others add up"))
         } else if fitting == 0 && could_be_rates {
-            offer_rates(fault).offering(ReadOption::Normalize, "if only their proportions count")
+            offer_rates(fault).offering(Setting::on("normalize"), "if only their proportions count")
         } else {
             offer_rates(fault.advising("correct the row")).with(normalize)
-        }
+        };
+        remainder.into_iter().fold(fault, Fault::with)
     }
 
     fn statement(&self) -> String {

@@ -9,7 +9,7 @@ use crate::format::text::doubt::Doubt;
 use crate::format::text::fault::Fault;
 use crate::format::text::headings::MISSING;
 use crate::message::quoting::Quoted;
-use crate::{ReadOption, Remedy};
+use crate::{Remedy, Setting};
 
 /// Gives the offset of a line with a name on it.
 type Place<'a> = &'a dyn Fn(&str) -> Option<usize>;
@@ -52,8 +52,8 @@ pub(crate) fn doubt_names(
 fn missing_value(names: &Names, arrangement: Arrangement, place: Place) -> Option<Doubt> {
     let name = MISSING.into_iter().find(|name| names.find(name).is_some())?;
     let remedy = match arrangement {
-        Arrangement::Other => Remedy::edit("remove its moves"),
-        _ => Remedy::using(ReadOption::Drop(name.into()), "to leave out its moves"),
+        Arrangement::OtherFile | Arrangement::Listing => Remedy::edit("remove its moves"),
+        _ => Remedy::using(Setting::text("drop", name), "to leave out its moves"),
     };
     let sign = Fault::new(format!("{} is how a missing value is written", Quoted(name)));
     Some(Doubt::new(sign.at(place(name)).with(remedy), "if it is a state"))

@@ -1,0 +1,148 @@
+//! A table or an edge list that a program holds in memory as columns, as pandas does.
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::edges::ends;
+use super::listing::{push_float, unplaced};
+use super::readings::read_rows;
+use super::text::context::Context;
+use super::text::delimited::is_padding;
+use super::text::fault::Parsed;
+use super::text::headings::{FROM, TO, has_word, run_backwards, steps_apart};
+use super::text::options::{ChosenColumns, Options};
+use super::text::tabular::{Next, RowSource, Visit};
+use crate::{Action, Error, Parametric, Result};
+
+/// The cells of one column of a [`Frame`].
+#[derive(Clone, Debug)]
+pub enum Column {
+    /// Whole numbers.
+    Integers(Vec<i64>),
+    /// Each is read as its shortest decimal, and NaN is an empty cell.
+    Floats(Vec<f64>),
+    /// Anything that a file's cells could hold.
+    Texts(Vec<String>),
+}
+
+/// Columns with headings, for [`Reader::read_frame`](crate::format::Reader::read_frame).
+#[derive(Clone, Debug, Default)]
+pub struct Frame {
+    /// Each heading with its cells. A heading may be empty.
+    pub columns: Vec<(String, Column)>,
+    /// How many of the first columns are the index. One names a table's rows, and two are a move's ends.
+    pub index_levels: usize,
+    /// What the headings of a table are called as a whole, such as `to`. It may be empty.
+    pub column_axis: String,
+    /// States that come before those of an edge list's lines, and need not be on any.
+    pub states: Vec<String>,
+}
+
+impl Frame {
+    pub(super) fn read(mut self, options: &Options) -> Result<Parametric> {
+        let mut options = options.clone();
+        for (heading, column) in &mut self.columns {
+            let texts = if let Column::Texts(texts) = column { &mut texts[..] } else { &mut [] };
+            texts.iter_mut().chain([heading]).for_each(tidy);
+        }
+        self.states.iter_mut().for_each(tidy);
+        match self.index_levels {
+            1 => self.follow_axes(&mut options),
+            2 if self.columns.len() == 3 && options.columns.is_none() => {
+                self.follow_levels(&mut options)?
+            }
+            _ => {}
+        }
+        let mut context = Context::new(&options);
+        let model = read_rows(&self, &mut context).and_then(|model| context.conclude_with(model));
+        context.parameters.into_chain(model.map_err(unplaced)?, &options)
+    }
+
+    /// Two names settle the direction. One alone goes into the corner, where it may raise a doubt.
+    fn follow_axes(&mut self, options: &mut Options) {
+        let (Some((rows, _)), columns) = (self.columns.first_mut(), &self.column_axis) else {
+            return;
+        };
+        let is_reversed = |rows, columns| {
+            has_word(rows, &TO) && has_word(columns, &FROM) || steps_apart(columns, rows)
+        };
+        if is_reversed(rows, columns) {
+            options.transpose = true;
+        } else if run_backwards("", columns) && !has_word(rows, &FROM) {
+            *rows = "to \\ from".into();
+        }
+    }
+
+    /// The levels of a series are from and to, in the order that their names give.
+    fn follow_levels(&mut self, options: &mut Options) -> Result<()> {
+        let levels = [&self.columns[0].0, &self.columns[1].0];
+        let is_reversed = ends(&levels)
+            .map_or_else(|| run_backwards(levels[0], levels[1]), |[from, _]| from == 1);
+        if is_reversed && options.transpose {
+            return Err(Error::unsuitable(
+                "the names of the levels give the direction",
+                Action::Omit("transpose"),
+            ));
+        }
+        let names = if is_reversed { ["to", "from"] } else { ["from", "to"] };
+        self.columns.iter_mut().zip(names).for_each(|((heading, _), name)| *heading = name.into());
+        options.columns =
+            Some(ChosenColumns(["from", "to", &self.columns[2].0].map(String::from).into()));
+        Ok(())
+    }
+
+    fn height(&self) -> usize {
+        let length = |(_, column): &(_, Column)| match column {
+            Column::Integers(cells) => cells.len(),
+            Column::Floats(cells) => cells.len(),
+            Column::Texts(cells) => cells.len(),
+        };
+        self.columns.iter().map(length).min().unwrap_or(0)
+    }
+}
+
+fn tidy(text: &mut String) {
+    if !text.is_ascii() || text.trim() != text {
+        *text = text.trim_matches(is_padding).nfc().collect();
+    }
+}
+
+/// A row's offset is its number from 1, below the headings.
+impl RowSource for Frame {
+    fn visit_rows(&self, start: usize, visit: Visit) -> Parsed<()> {
+        let (mut text, mut ends) = (String::new(), Vec::new());
+        for at in start..=self.height() {
+            text.clear();
+            ends.splice(.., [0]);
+            for (heading, column) in &self.columns {
+                match (at.checked_sub(1), column) {
+                    (None, _) => text += heading,
+                    (Some(row), Column::Integers(cells)) => {
+                        text += itoa::Buffer::new().format(cells[row])
+                    }
+                    (Some(row), Column::Floats(cells)) if cells[row].is_nan() => {}
+                    (Some(row), Column::Floats(cells)) => push_float(&mut text, cells[row]),
+                    (Some(row), Column::Texts(cells)) => text += &cells[row],
+                }
+                ends.push(text.len());
+            }
+            let cells: smallvec::SmallVec<[_; 8]> =
+                ends.array_windows().map(|&[start, end]| &text[start..end]).collect();
+            if let Next::Stop = visit(at, &cells)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn has_header(&self) -> Option<bool> {
+        Some(true)
+    }
+
+    fn first_states(&self) -> &[String] {
+        &self.states
+    }
+
+    fn has_row_names(&self) -> Option<bool> {
+        (self.index_levels == 1).then_some(true)
+    }
+}
