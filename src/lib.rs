@@ -41,6 +41,7 @@ pub mod generate;
 mod graph;
 mod message;
 mod monitor;
+mod notation;
 mod number;
 mod parallel;
 pub mod present;

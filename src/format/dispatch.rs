@@ -5,10 +5,10 @@ use super::kind::Format;
 use super::readings::{plain_header, read_rows};
 use super::text::context::Context;
 use super::text::delimited::Delimited;
-use super::text::fault::{Fault, Parsed};
 use super::text::tabular::Tabular;
 use super::{json, literal, matrix_market};
 use crate::chain::model::Model;
+use crate::message::fault::{Fault, Parsed};
 
 /// Reads a text in the format that the options give, or else in the first that it looks like.
 pub(super) fn read_model(text: &str, context: &mut Context) -> Parsed<Model> {

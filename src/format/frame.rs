@@ -7,10 +7,10 @@ use super::listing::{push_float, unplaced};
 use super::readings::read_rows;
 use super::text::context::Context;
 use super::text::delimited::is_padding;
-use super::text::fault::Parsed;
 use super::text::headings::{FROM, TO, has_word, run_backwards, steps_apart};
 use super::text::options::{ChosenColumns, Options};
 use super::text::tabular::{Next, RowSource, Visit};
+use crate::message::fault::Parsed;
 use crate::{Action, Error, Parametric, Result};
 
 /// The cells of one column of a [`Frame`].

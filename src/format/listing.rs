@@ -8,14 +8,14 @@ use num_traits::{Signed, Zero};
 
 use super::text::context::{Arrangement, Context};
 use super::text::draft::Draft;
-use super::text::fault::{Fault, Parsed};
-use super::text::number::parser::Number;
 use super::text::options::Options;
 use super::text::parameters::Parameters;
 use super::text::suspect_names::{LooseEnds, doubt_names};
 use crate::chain::model::MAX_STATES;
 use crate::chain::names::{NameTable, Names};
+use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::Quoted;
+use crate::notation::numeral::Numeral;
 use crate::number::convert::{to_rational, to_ubig};
 use crate::{Error, Parametric, Remedy, Result};
 
@@ -55,24 +55,24 @@ impl Given {
     }
 
     /// `scratch` saves an allocation for each float.
-    pub(super) fn parse(&self, scratch: &mut String) -> Parsed<Number> {
+    pub(super) fn parse(&self, scratch: &mut String) -> Parsed<Numeral> {
         match self {
             Self::Integer(whole) => {
-                Ok(Number { negative: *whole < 0, ..Number::whole(whole.unsigned_abs()) })
+                Ok(Numeral { negative: *whole < 0, ..Numeral::whole(whole.unsigned_abs()) })
             }
             Self::Float(float) => {
                 scratch.clear();
                 push_float(scratch, *float);
-                Number::parse(scratch)
+                Numeral::parse(scratch)
             }
-            Self::Single(float) => Number::parse(&format!("{float:?}")),
-            Self::Fraction(value) if value.denom().is_zero() => Number::parse("1/0"),
-            Self::Fraction(value) => Ok(Number {
+            Self::Single(float) => Numeral::parse(&format!("{float:?}")),
+            Self::Fraction(value) if value.denom().is_zero() => Numeral::parse("1/0"),
+            Self::Fraction(value) => Ok(Numeral {
                 negative: value.is_negative(),
                 denominator: to_ubig(value.denom().magnitude()),
-                ..Number::whole(to_ubig(value.numer().magnitude()))
+                ..Numeral::whole(to_ubig(value.numer().magnitude()))
             }),
-            Self::Text(text) => Number::parse(text.trim()),
+            Self::Text(text) => Numeral::parse(text.trim()),
         }
     }
 }
@@ -160,7 +160,7 @@ impl Listing {
         let names = || (self.states.name(from), self.states.name(to));
         let pushed = match weight {
             Given::Text(cell) => {
-                self.draft.push_cell(0, (from, to), cell.trim(), Number::parse, names)
+                self.draft.push_cell(0, (from, to), cell.trim(), Numeral::parse, names)
             }
             number => self.draft.push(0, (from, to), number.parse(&mut self.scratch), names),
         };

@@ -3,10 +3,10 @@
 use super::dispatch::read_model;
 use super::text::context::Context;
 use super::text::encoding::decode;
-use super::text::fault::Parsed;
 use super::text::options::Options;
 use super::{json, literal};
 use crate::chain::model::{Model, Template};
+use crate::message::fault::Parsed;
 use crate::{Chain, Parametric, Result};
 
 /// Reads any number of matrices in source-code form or between blank lines, or one chain in any

@@ -2,11 +2,11 @@
 
 use super::text::context::Context;
 use super::text::draft::Draft;
-use super::text::fault::{Parsed, offset, refuse};
-use super::text::number::parser::Number;
 use crate::chain::model::{MAX_STATES, Model};
 use crate::chain::names::{NameTable, Names};
+use crate::message::fault::{Parsed, offset, refuse};
 use crate::message::quoting::Quoted;
+use crate::notation::numeral::Numeral;
 
 const BANNER: &str = "%%MatrixMarket";
 
@@ -110,7 +110,7 @@ pub(super) fn read(text: &str, context: &mut Context) -> Parsed<Model> {
         };
         let mirror = (storage.is_symmetric && row != column).then_some((column, row));
         for (from, to) in [(row, column)].into_iter().chain(mirror) {
-            draft.push(at, (from, to), Number::parse(weight), || (name(from), name(to)))?;
+            draft.push(at, (from, to), Numeral::parse(weight), || (name(from), name(to)))?;
         }
         found += 1;
     }

@@ -31,6 +31,7 @@ mod table;
 mod text;
 mod writer;
 
+pub use crate::notation::numeral::parse_number;
 pub use crate::number::printing::{Printer, decimal};
 #[cfg(feature = "cli")]
 pub(crate) use checkers::companions::first_companion;
@@ -48,7 +49,6 @@ pub use reader::{Loaded, Reader};
 pub(crate) use sequences::ExampleColumns;
 pub use sequences::{Examples, Occurrences, Sequences, Symbols};
 pub(crate) use text::csv_output::io_error;
-pub use text::number::parser::parse_number;
 #[cfg(feature = "cli")]
 pub(crate) use text::options::Options;
 pub use text::selection::Selection;

@@ -9,15 +9,15 @@ use super::sequences::looks_like_examples;
 use super::table;
 use super::text::context::Context;
 use super::text::doubt::Doubt;
-use super::text::fault::{Fault, Parsed};
 use super::text::headings::{WEIGHT, is_one_of, is_quantity};
 use super::text::line::{Line, is_text};
-use super::text::number::flaw::is_placeholder;
-use super::text::number::separators::is_number;
 use super::text::options::Options;
+use super::text::separators::is_number;
 use super::text::tabular::{RowSource, Tabular};
 use crate::chain::model::Model;
+use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::Quoted;
+use crate::notation::flaw::is_placeholder;
 use crate::{Action, Remedy, Setting};
 
 /// Fewer lines of three numbers could be a matrix, perhaps with a header or a row of totals.

@@ -10,10 +10,10 @@ use super::text::context::Context;
 use super::text::delimited::{Delimited, crop};
 use super::text::doubt::Doubt;
 use super::text::encoding::{decode_file, without_fences};
-use super::text::fault::{Fault, Parsed};
 use super::text::foreign::foreign_text;
 use super::text::options::Options;
 use crate::chain::model::Model;
+use crate::message::fault::{Fault, Parsed};
 use crate::{Action, Error, Remedy, Result, Setting};
 
 /// Only the part that the options select, on the lines that it has in the file.

@@ -4,17 +4,17 @@ use foldhash::HashMap;
 use indexmap::IndexMap;
 
 use super::text::context::Context;
-use super::text::fault::{Fault, Parsed, refuse};
 use super::text::headings::{MISSING, is_one_of, is_total, without_point_zero};
 use super::text::line::Line;
-use super::text::number::flaw::is_placeholder;
-use super::text::number::separators::{CellParser, is_number};
+use super::text::separators::{CellParser, is_number};
 use super::text::spreadsheet::as_name;
 use super::text::tabular::Tabular;
 use crate::chain::model::Model;
 use crate::chain::names::nearest;
 use crate::format::text::parameters::Parameters;
+use crate::message::fault::{Fault, Parsed, refuse};
 use crate::message::quoting::Quoted;
+use crate::notation::flaw::is_placeholder;
 use crate::{Error, Note, NoteKind};
 
 /// Adds the table's rewards and labels to a model.

@@ -7,7 +7,7 @@ use crate::chain::names::Names;
 use crate::format::listing::Given;
 use crate::format::text::context::Context;
 use crate::format::text::draft::Draft;
-use crate::format::text::fault::{Fault, Parsed};
+use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::list;
 
 /// A matrix's header takes about 120 bytes.

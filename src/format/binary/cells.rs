@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use calamine::Data;
 
-use crate::format::text::fault::{Fault, Parsed};
 use crate::format::text::selection::Area;
+use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::Quoted;
 
 pub(super) const MAX_SHEETS: usize = 1000;

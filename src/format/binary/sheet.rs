@@ -9,9 +9,9 @@ use crate::Setting;
 use crate::chain::names::Names;
 use crate::format::text::delimited::{Delimited, push_row};
 use crate::format::text::doubt::Doubt;
-use crate::format::text::fault::{Fault, Parsed, line_of};
 use crate::format::text::headings::is_total;
 use crate::format::text::options::Options;
+use crate::message::fault::{Fault, Parsed, line_of};
 use crate::message::quoting::Quoted;
 
 /// The most cells in the rectangle around a sheet's values.

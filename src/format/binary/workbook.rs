@@ -9,10 +9,10 @@ use super::cells::{Cells, MAX_SHEETS, MAX_TEXT_BYTES, Marks, damaged, too_much_t
 use super::sheet::Sheet;
 use super::{ods, xls, xlsx};
 use crate::Setting;
-use crate::format::text::fault::{Fault, Parsed};
 use crate::format::text::foreign::{OLD_OFFICE, ZIP};
 use crate::format::text::options::Options;
 use crate::format::text::selection::Area;
+use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::{Quoted, list};
 
 /// How many sheets a message offers.

@@ -7,8 +7,8 @@ use foldhash::{HashMap, HashSet};
 
 use super::archive::{Archive, visit_tags};
 use super::cells::{Cells, Mark, Marks, damaged};
-use crate::format::text::fault::Parsed;
 use crate::format::text::selection::Area;
+use crate::message::fault::Parsed;
 
 /// What calamine does not tell of the workbook as a whole.
 pub(super) struct Index<'a> {

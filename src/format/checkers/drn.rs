@@ -6,7 +6,7 @@ use super::drn_body::{Parser, word};
 use super::drn_header::Header;
 use crate::chain::model::Model;
 use crate::format::text::context::Context;
-use crate::format::text::fault::Parsed;
+use crate::message::fault::Parsed;
 use crate::parallel;
 
 /// Few files have more moves than one for so many bytes.

@@ -16,12 +16,12 @@ use crate::chain::names::Names;
 use crate::chain::reward::Reward;
 use crate::format::text::context::Context;
 use crate::format::text::draft::Draft;
-use crate::format::text::fault::{Parsed, offset, refuse};
-use crate::format::text::number::digits::leading_word;
-use crate::format::text::number::parser::Number;
 use crate::format::text::options::Options;
 use crate::format::text::parameters::Parameters;
+use crate::message::fault::{Parsed, offset, refuse};
 use crate::message::quoting::Quoted;
+use crate::notation::digits::leading_word;
+use crate::notation::numeral::Numeral;
 use crate::number::formula::Formula;
 use crate::number::printing::brief;
 
@@ -42,7 +42,7 @@ pub(super) struct Parser<'a> {
     /// Empty until a line gives values.
     rewards: Vec<Amounts>,
     /// With their states.
-    exit_rates: Vec<(usize, Number)>,
+    exit_rates: Vec<(usize, Numeral)>,
 }
 
 /// One reward's values that are not zero, by state.
@@ -185,7 +185,7 @@ impl<'a> Parser<'a> {
             (rate, rest) = split_outside_brackets(marked);
             if self.header.parameters.is_empty() {
                 self.exit_rates
-                    .push((self.states, Number::parse(rate).map_err(|fault| fault.at(at))?));
+                    .push((self.states, Numeral::parse(rate).map_err(|fault| fault.at(at))?));
             }
         }
         self.begin_state();
@@ -220,8 +220,9 @@ impl<'a> Parser<'a> {
             return Err(interval_model(at));
         }
         let (from, weight) = (self.states - 1, self.header.spelled_out(weight));
-        self.draft
-            .push_cell(at, (from, to), weight, Number::parse, || (from.to_string(), to.to_string()))
+        self.draft.push_cell(at, (from, to), weight, Numeral::parse, || {
+            (from.to_string(), to.to_string())
+        })
     }
 
     /// Reads `[1, 0]` if `rest` starts so, and gives what follows.
@@ -250,7 +251,7 @@ impl<'a> Parser<'a> {
             let value = self.header.spelled_out(value.trim());
             let amount = self
                 .parameters
-                .amount(value, Number::parse(value))
+                .amount(value, Numeral::parse(value))
                 .map_err(|fault| fault.at(at))?;
             if !amount.is_zero() {
                 list(amounts).push((self.states as u32 - 1, amount));
@@ -323,7 +324,7 @@ fn check_exit_rate(
     text: &str,
     model: &Model,
     state: usize,
-    rate: &Number,
+    rate: &Numeral,
     is_exact: bool,
 ) -> Parsed<()> {
     let (total, scale) = (model.rows.total(state), model.scale(state));

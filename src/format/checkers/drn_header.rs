@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::header::{check_state_count, interval_model, weight_kind};
 use super::reward_names::complete_names;
 use crate::WeightKind;
-use crate::format::text::fault::{Fault, Parsed, offset, refuse};
+use crate::message::fault::{Fault, Parsed, offset, refuse};
 use crate::message::quoting::Quoted;
 
 pub(super) struct Header<'a> {

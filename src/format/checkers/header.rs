@@ -3,8 +3,8 @@
 use crate::WeightKind;
 use crate::chain::model::MAX_STATES;
 use crate::format::text::draft::Draft;
-use crate::format::text::fault::{Fault, Parsed, refuse};
 use crate::format::text::options::Options;
+use crate::message::fault::{Fault, Parsed, refuse};
 use crate::message::quoting::Quoted;
 
 const KINDS: [&str; 9] = ["dtmc", "ctmc", "mdp", "ctmdp", "ma", "pomdp", "smg", "idtmc", "imdp"];

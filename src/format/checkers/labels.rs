@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 
 use super::lines::{Part, parse_state};
 use crate::chain::model::Model;
-use crate::format::text::fault::{Parsed, offset, refuse};
+use crate::message::fault::{Parsed, offset, refuse};
 use crate::message::quoting::Quoted;
 
 /// Attaches labels. The states labelled `init` become the start, with equal shares.

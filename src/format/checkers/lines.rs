@@ -1,6 +1,6 @@
 //! The lines of numbers in PRISM's and Storm's explicit files.
 
-use crate::format::text::fault::{Parsed, offset, refuse};
+use crate::message::fault::{Parsed, offset, refuse};
 use crate::message::quoting::Quoted;
 
 /// One more than any line of a chain has, so that a longer line shows.

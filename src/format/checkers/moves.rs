@@ -15,9 +15,9 @@ use crate::chain::names::Names;
 use crate::chain::reward::Reward;
 use crate::format::text::context::Context;
 use crate::format::text::draft::Draft;
-use crate::format::text::fault::{Parsed, refuse};
-use crate::format::text::number::parser::Number;
 use crate::format::text::options::Options;
+use crate::message::fault::{Parsed, refuse};
+use crate::notation::numeral::Numeral;
 
 /// The kind in PRISM's `# Transitions (DTMC)`.
 pub(super) fn commented_kind(text: &str) -> Option<&str> {
@@ -73,11 +73,11 @@ fn read_with(
             return Err(interval_model(at));
         }
         // An MDP's lines have a choice's number between the two states.
-        if count > 4 || (count == 4 && Number::is_spelled(action)) {
+        if count > 4 || (count == 4 && Numeral::is_spelled(action)) {
             return Err(other_kind(at, "MDP"));
         }
         let (from, to) = (parse_state(at, from, most)?, parse_state(at, to, most)?);
-        draft.push_numbered(at, (from, to), Number::parse(weight))?;
+        draft.push_numbered(at, (from, to), Numeral::parse(weight))?;
         after_move(&mut draft);
         moves += 1;
         states = states.max(from.max(to) + 1);

@@ -8,10 +8,10 @@ use super::lines::{Line, Part, parse_state};
 use super::moves::repeated_moves;
 use crate::chain::model::Model;
 use crate::chain::reward::{Repeat, Reward};
-use crate::format::text::fault::{Parsed, refuse};
-use crate::format::text::number::parser::Number;
 use crate::format::text::options::Options;
+use crate::message::fault::{Parsed, refuse};
 use crate::message::quoting::Quoted;
+use crate::notation::numeral::Numeral;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum EarnedOn {
@@ -103,7 +103,7 @@ impl<'a> RewardReader<'a> {
                     "give {width} for the states, and then the reward"
                 );
             }
-            let amount = Number::parse(fields[width]).map_err(|fault| fault.at(at))?.value();
+            let amount = Numeral::parse(fields[width]).map_err(|fault| fault.at(at))?.value();
             let from = parse_state(at, fields[0], states)? as u32;
             let to = parse_state(at, fields[width - 1], states)? as u32;
             let ends = if self.options.transpose { (to, from) } else { (from, to) };

@@ -3,7 +3,7 @@
 
 use super::lines::Part;
 use super::rewards::{EarnedOn, reward_heading};
-use crate::format::text::fault::{Parsed, refuse};
+use crate::message::fault::{Parsed, refuse};
 
 pub(super) enum Section {
     /// The values of the model's variables, which are not read.

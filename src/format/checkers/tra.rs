@@ -10,7 +10,7 @@ use super::rewards::{EarnedOn, RewardReader, own_name};
 use super::sections::{Section, split};
 use crate::chain::model::Model;
 use crate::format::text::context::Context;
-use crate::format::text::fault::{Parsed, refuse};
+use crate::message::fault::{Parsed, refuse};
 
 pub(crate) fn is_tra(text: &str) -> bool {
     if commented_kind(text).is_some() {

@@ -5,14 +5,14 @@ use super::roles::{
     WEIGHT_HEADINGS, end_candidates, is_identifier, is_probability, is_rate, numbers_rows,
 };
 use crate::chain::names::NameTable;
-use crate::format::text::fault::{Fault, Parsed};
 use crate::format::text::formula_cells::may_be_rest;
 use crate::format::text::headings::{find_column, named_twice};
-use crate::format::text::number::flaw::is_words;
-use crate::format::text::number::separators::is_number;
 use crate::format::text::options::Options;
+use crate::format::text::separators::is_number;
 use crate::format::text::spreadsheet::as_name;
+use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::{Quoted, list};
+use crate::notation::flaw::is_words;
 use crate::{Action, Setting, WeightKind};
 
 /// How many columns a message offers as the weights.

@@ -5,11 +5,11 @@ use foldhash::HashMap;
 
 use super::roles::is_action;
 use crate::format::text::doubt::Doubt;
-use crate::format::text::fault::{Fault, Parsed};
 use crate::format::text::headings::is_same_heading;
-use crate::format::text::number::flaw::is_words;
 use crate::format::text::options::Options;
+use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::Quoted;
+use crate::notation::flaw::is_words;
 use crate::{Formula, Note, NoteKind, Setting};
 
 pub(super) struct FurtherColumn {

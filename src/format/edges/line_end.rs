@@ -1,9 +1,9 @@
 //! The end of a plain line: its weight, and the line break.
 
-use crate::format::text::number::digits::{first_eight, short_word};
-use crate::format::text::number::parser::Number;
-use crate::format::text::number::separators::NumberStyle;
-use crate::format::text::number::short::ShortNumber;
+use crate::format::text::separators::NumberStyle;
+use crate::notation::digits::{first_eight, short_word};
+use crate::notation::numeral::Numeral;
+use crate::notation::short::ShortNumber;
 
 /// The weight from `at` to the end of its line if it is a short number, and the next line's offset.
 #[inline(always)]
@@ -32,11 +32,11 @@ pub(super) fn any_weight(
     at: usize,
     delimiter: u8,
     style: NumberStyle,
-) -> Option<(Number, usize)> {
+) -> Option<(Numeral, usize)> {
     let bytes = text.as_bytes();
     let end = at + memchr::memchr3(delimiter, b'\n', b'\r', &bytes[at..])?;
     let (cell, next) = (&text[at..end], after_line_break(bytes, end)?);
-    let weight = Number::parse(cell).ok()?;
+    let weight = Numeral::parse(cell).ok()?;
     let is_doubtful = !style.trusts_points() && cell.contains('.');
     (!weight.negative && !is_doubtful).then_some((weight, next))
 }

@@ -8,14 +8,14 @@ use crate::WeightKind;
 use crate::chain::model::Model;
 use crate::chain::names::Names;
 use crate::format::text::context::{Arrangement, Context};
-use crate::format::text::fault::{Fault, Parsed};
-use crate::format::text::number::parser::Number;
 use crate::format::text::parameters::Parameters;
 use crate::format::text::spreadsheet::as_name;
 use crate::format::text::sums::rates_in_doubt;
 use crate::format::text::suspect_names::{LooseEnds, doubt_names};
 use crate::format::text::tabular::Tabular;
+use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::Quoted;
+use crate::notation::numeral::Numeral;
 
 /// The moves so far, and which column holds what.
 pub(super) struct MoveList {
@@ -85,7 +85,7 @@ impl MoveList {
         at: usize,
         (from, to): (&str, &str),
         cell: impl Fn(usize) -> &'c str,
-        parse: impl Fn(&str) -> Parsed<Number>,
+        parse: impl Fn(&str) -> Parsed<Numeral>,
     ) -> Parsed<()> {
         if self.is_dropped(from) | self.is_dropped(to) {
             return Ok(());

@@ -2,9 +2,9 @@
 
 use super::line_end::{short_count, short_weight};
 use super::named_moves::NamedMoves;
-use crate::format::text::number::digits::{first_eight, short_word};
-use crate::format::text::number::separators::NumberStyle;
-use crate::format::text::number::short::ShortNumber;
+use crate::format::text::separators::NumberStyle;
+use crate::notation::digits::{first_eight, short_word};
+use crate::notation::short::ShortNumber;
 
 /// It holds two numbers of up to seven digits, each with its delimiter. Its fixed length spares the
 /// checks of bounds.

@@ -10,8 +10,8 @@ use super::line_end::{after_line_break, any_weight, short_weight};
 use super::named_moves::NamedMoves;
 use super::numbered_lines::add_numbered_lines;
 use crate::format::text::delimited::{is_padding, is_rule_mark};
-use crate::format::text::number::separators::NumberStyle;
-use crate::format::text::number::short::ShortNumber;
+use crate::format::text::separators::NumberStyle;
+use crate::notation::short::ShortNumber;
 
 /// The cells on each line: perhaps a row number, from, to, and perhaps a weight.
 pub(super) struct Shape<'a> {

@@ -10,11 +10,11 @@ use crate::Setting;
 use crate::chain::model::Model;
 use crate::format::text::context::Context;
 use crate::format::text::doubt::Doubt;
-use crate::format::text::fault::{Fault, Parsed, refuse};
 use crate::format::text::headings::is_total;
-use crate::format::text::number::separators::CellParser;
+use crate::format::text::separators::CellParser;
 use crate::format::text::spreadsheet::as_name;
 use crate::format::text::tabular::{Next, Tabular};
+use crate::message::fault::{Fault, Parsed, refuse};
 use crate::message::quoting::Quoted;
 
 pub(crate) fn read(file: &Tabular, header: &Header, context: &mut Context) -> Parsed<Model> {

@@ -9,13 +9,13 @@ use super::roles::{is_action, is_identifier};
 use crate::chain::names::NameTable;
 use crate::format::text::context::Context;
 use crate::format::text::doubt::Doubt;
-use crate::format::text::fault::Fault;
 use crate::format::text::formula_cells::may_be_rest;
 use crate::format::text::headings::is_same_heading;
-use crate::format::text::number::expression::parse_expression;
-use crate::format::text::number::separators::CellParser;
+use crate::format::text::separators::CellParser;
 use crate::format::text::tabular::{Next, Tabular};
+use crate::message::fault::Fault;
 use crate::message::quoting::Quoted;
+use crate::notation::expression::parse_expression;
 use crate::{Setting, WeightKind};
 
 /// Rounded probabilities miss 1 by less.

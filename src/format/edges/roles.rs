@@ -1,7 +1,7 @@
 //! What a heading says of its column in an edge list.
 
 use crate::format::text::headings::{FROM, TO, WEIGHT, has_word, is_one_of, steps_apart, words};
-use crate::format::text::number::separators::is_number;
+use crate::format::text::separators::is_number;
 
 /// What pandas calls its own row numbers once it has read them back.
 const PANDAS_INDEX: &str = "Unnamed: 0";

@@ -5,11 +5,11 @@ use std::borrow::Cow;
 use super::header::Header;
 use crate::chain::model::Model;
 use crate::format::text::doubt::Doubt;
-use crate::format::text::fault::Fault;
 use crate::format::text::headings::is_total;
-use crate::format::text::number::separators::is_number;
 use crate::format::text::options::Options;
+use crate::format::text::separators::is_number;
 use crate::format::text::tabular::Tabular;
+use crate::message::fault::Fault;
 use crate::message::quoting::Quoted;
 use crate::{Remedy, Setting};
 

@@ -15,10 +15,10 @@ use crate::chain::model::Model;
 use crate::format::readings::{plain_header, read_rows};
 use crate::format::text::context::Context;
 use crate::format::text::delimited::Delimited;
-use crate::format::text::fault::Parsed;
-use crate::format::text::number::separators::NumberStyle;
 use crate::format::text::options::Options;
+use crate::format::text::separators::NumberStyle;
 use crate::format::text::tabular::{RowSource, Tabular};
+use crate::message::fault::Parsed;
 use crate::parallel::threads_for;
 
 const NAMES: [fn(usize) -> String; 6] = [

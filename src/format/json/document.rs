@@ -11,7 +11,7 @@ use crate::chain::names::{NameTable, Names, nearest};
 use crate::format::literal::Scanner;
 use crate::format::text::context::Context;
 use crate::format::text::draft::Draft;
-use crate::format::text::fault::{Fault, Parsed, refuse};
+use crate::message::fault::{Fault, Parsed, refuse};
 use crate::message::quoting::Quoted;
 
 /// The newest version of the format. Each version only adds to the one before, so one reader

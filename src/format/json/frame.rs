@@ -10,8 +10,8 @@ use crate::chain::model::Model;
 use crate::chain::names::NameTable;
 use crate::format::readings::read_rows;
 use crate::format::text::context::{Arrangement, Context};
-use crate::format::text::fault::{Parsed, refuse};
 use crate::format::text::tabular::{Next, RowSource, Visit};
+use crate::message::fault::{Parsed, refuse};
 
 /// How many cells a frame may have beyond one for each byte of its file.
 const SPARE_CELLS: usize = 1 << 24;

@@ -2,7 +2,7 @@
 
 use super::value::Value;
 use crate::format::literal::Scanner;
-use crate::format::text::fault::{Fault, Parsed, line_of};
+use crate::message::fault::{Fault, Parsed, line_of};
 use crate::message::quoting::{Quoted, list};
 
 /// A chain is looked for only in objects of so few keys, and only so deep.

@@ -7,8 +7,8 @@ use crate::chain::names::{NameTable, Names};
 use crate::format::text::context::Context;
 use crate::format::text::doubt::Doubt;
 use crate::format::text::draft::Draft;
-use crate::format::text::fault::{Fault, Parsed};
 use crate::format::text::suspect_names::{LooseEnds, doubt_names};
+use crate::message::fault::{Fault, Parsed};
 
 /// Reads a file that holds only the moves.
 pub(super) fn read(whole: Value, rows: Entries, context: &mut Context) -> Parsed<Model> {

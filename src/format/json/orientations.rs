@@ -3,8 +3,8 @@
 use super::frame::Frame;
 use super::value::{Entries, Value};
 use crate::format::edges::ends;
-use crate::format::text::fault::{Parsed, refuse};
 use crate::format::text::options::Options;
+use crate::message::fault::{Parsed, refuse};
 
 /// `orient="records"`: `[{column: value}, …]`.
 pub(super) fn records(list: Value) -> Parsed<Frame> {

@@ -8,8 +8,8 @@ use crate::chain::model::Model;
 use crate::format::literal::{self, Scanner};
 use crate::format::readings::{explain, plain_header, read_rows};
 use crate::format::text::context::Context;
-use crate::format::text::fault::Parsed;
 use crate::format::text::tabular::Tabular;
+use crate::message::fault::Parsed;
 
 /// Whether the text starts like an object or a list of objects, and not like a matrix in braces.
 pub(crate) fn is_json(text: &str) -> bool {

@@ -3,7 +3,7 @@
 use super::value::Value;
 use crate::Error;
 use crate::chain::names::{NameTable, Names, nearest};
-use crate::format::text::fault::{Fault, Parsed, refuse};
+use crate::message::fault::{Fault, Parsed, refuse};
 
 pub(super) fn read_names(states: Value) -> Parsed<Names> {
     let states = states.items()?;

@@ -13,11 +13,11 @@ use serde_json::value::RawValue;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::format::text::draft::Draft;
-use crate::format::text::fault::{Fault, Parsed, offset, refuse};
-use crate::format::text::number::parser::Number;
-use crate::format::text::number::short::ShortNumber;
 use crate::format::text::parameters::Parameters;
+use crate::message::fault::{Fault, Parsed, offset, refuse};
 use crate::message::quoting::Quoted;
+use crate::notation::numeral::Numeral;
+use crate::notation::short::ShortNumber;
 use crate::number::formula::Formula;
 
 /// Up to so many keys, comparing each pair is quicker than hashing them.
@@ -145,14 +145,14 @@ impl<'a> Value<'a> {
     }
 
     pub(super) fn exact(self) -> Parsed<RBig> {
-        let number = Number::parse(self.as_text()?.trim());
+        let number = Numeral::parse(self.as_text()?.trim());
         Ok(number.map_err(|fault| fault.at(self.at()))?.value())
     }
 
     pub(super) fn amount(self, parameters: &Parameters) -> Parsed<Formula> {
         let text = self.as_text()?;
         parameters
-            .amount(text.trim(), Number::parse(text.trim()))
+            .amount(text.trim(), Numeral::parse(text.trim()))
             .map_err(|fault| fault.at(self.at()))
     }
 
@@ -166,7 +166,7 @@ impl<'a> Value<'a> {
         let text = self.as_text()?;
         match ShortNumber::scan(text.as_bytes()) {
             Some((weight, [])) => draft.push_short(self.at(), ends, weight),
-            _ => draft.push_cell(self.at(), ends, text.trim(), Number::parse, names)?,
+            _ => draft.push_cell(self.at(), ends, text.trim(), Numeral::parse, names)?,
         }
         Ok(())
     }

@@ -3,8 +3,8 @@
 use super::code::Token::{self, Assign, End, Matrix, Sign, Word};
 use crate::Setting;
 use crate::format::text::doubt::Doubt;
-use crate::format::text::fault::Fault;
 use crate::format::text::options::Options;
+use crate::message::fault::Fault;
 use crate::message::quoting::Quoted;
 
 /// Words that give a matrix another type, and leave its values alone.

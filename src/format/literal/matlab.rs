@@ -2,7 +2,7 @@
 
 use super::scanner::{Scanner, check_square};
 use crate::format::text::draft::Draft;
-use crate::format::text::fault::{Parsed, offset, refuse};
+use crate::message::fault::{Parsed, offset, refuse};
 
 /// How much of a matrix is looked at to tell that it is one.
 const SAMPLE_BYTES: usize = 1 << 20;

@@ -8,7 +8,7 @@ use crate::chain::model::Model;
 use crate::chain::names::Names;
 use crate::format::text::context::Context;
 use crate::format::text::draft::Draft;
-use crate::format::text::fault::{Parsed, refuse};
+use crate::message::fault::{Parsed, refuse};
 use crate::message::quoting::Quoted;
 
 /// How far into a text its first matrix is looked for.

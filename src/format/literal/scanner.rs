@@ -5,12 +5,12 @@ use std::borrow::Cow;
 use crate::Error;
 use crate::chain::names::Names;
 use crate::format::text::draft::Draft;
-use crate::format::text::fault::{Fault, Parsed, refuse};
 use crate::format::text::formula_cells::REST;
-use crate::format::text::number::expression::parse_expression;
-use crate::format::text::number::parser::Number;
-use crate::format::text::number::short::ShortNumber;
+use crate::message::fault::{Fault, Parsed, refuse};
 use crate::message::quoting::Quoted;
+use crate::notation::expression::parse_expression;
+use crate::notation::numeral::Numeral;
+use crate::notation::short::ShortNumber;
 
 pub(super) const OPENERS: [char; 3] = ['[', '{', '('];
 pub(super) const CLOSERS: [char; 3] = [']', '}', ')'];
@@ -171,7 +171,7 @@ impl<'a> Scanner<'a> {
             && let Some((cell, end)) = start.expression()
         {
             self.at = end;
-            return draft.push_cell(start.at, ends, cell, Number::parse, names);
+            return draft.push_cell(start.at, ends, cell, Numeral::parse, names);
         }
         draft.push(start.at, ends, number, names)
     }
@@ -216,9 +216,9 @@ impl<'a> Scanner<'a> {
     }
 
     /// Reads `1`, `1 / 3`, `"1/3"`, `0.5f`, `1_000L` or `Fraction(1, 3)`.
-    fn number(&mut self) -> Parsed<Number> {
+    fn number(&mut self) -> Parsed<Numeral> {
         if let Some((inside, _)) = self.quoted() {
-            return Number::parse(inside.trim());
+            return Numeral::parse(inside.trim());
         }
         let word = self.word();
         if word.is_empty() && self.rest().starts_with(OPENERS) {
@@ -240,7 +240,7 @@ impl<'a> Scanner<'a> {
             Some(bottom) => format!("{}/{}", bare(top), bare(bottom)).into(),
             None => bare(top),
         };
-        Number::parse(&text).map_err(|fault| with_numpy_hint(fault, &text))
+        Numeral::parse(&text).map_err(|fault| with_numpy_hint(fault, &text))
     }
 
     fn word(&mut self) -> &'a str {

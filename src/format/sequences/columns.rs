@@ -7,13 +7,13 @@ use super::cells::{lines_as_cells, unwrapped};
 use super::tally::Tally;
 use crate::Setting;
 use crate::format::text::delimited::filled_width;
-use crate::format::text::fault::{Fault, Parsed, offset, refuse};
 use crate::format::text::headings::{find_column, is_same_heading};
 use crate::format::text::line::Line;
-use crate::format::text::number::separators::CellParser;
 use crate::format::text::options::Options;
+use crate::format::text::separators::CellParser;
 use crate::format::text::spreadsheet::as_name;
 use crate::format::text::tabular::{Next, Tabular};
+use crate::message::fault::{Fault, Parsed, offset, refuse};
 use crate::message::quoting::Quoted;
 
 /// Titles and remarks may take so many lines above the heading of a single column.

@@ -8,13 +8,13 @@ use super::cells::{DELIMITERS, lines_as_cells, split_cells, unwrapped};
 use super::symbols::Symbols;
 use super::times::is_iso_time;
 use super::unused_columns::{names_ids, names_times};
-use crate::format::text::fault::{Fault, Parsed};
 use crate::format::text::headings::MISSING;
 use crate::format::text::line::Line;
-use crate::format::text::number::flaw::is_numeric_date;
-use crate::format::text::number::separators::is_number;
+use crate::format::text::separators::is_number;
 use crate::format::text::tabular::Tabular;
+use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::{Quoted, list};
+use crate::notation::flaw::is_numeric_date;
 use crate::{Action, Remedy, Setting};
 
 /// So many lines at the top are looked at. A pattern needs the fewest to show.

@@ -7,8 +7,8 @@ use super::unused_columns::UnusedColumns;
 use crate::chain::names::NameTable;
 use crate::format::text::context::Context;
 use crate::format::text::doubt::Doubt;
-use crate::format::text::fault::{Fault, Parsed, refuse};
 use crate::format::text::tabular::Tabular;
+use crate::message::fault::{Fault, Parsed, refuse};
 use crate::message::quoting::Quoted;
 use crate::{Note, NoteKind, Setting};
 

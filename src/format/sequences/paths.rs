@@ -7,10 +7,10 @@ use super::examples::Occurrences;
 use super::symbols::{Splitter, Symbols};
 use super::tally::Tally;
 use crate::Note;
-use crate::format::text::fault::{Fault, Parsed, refuse};
 use crate::format::text::headings::is_total;
-use crate::format::text::number::separators::CellParser;
+use crate::format::text::separators::CellParser;
 use crate::format::text::tabular::Tabular;
+use crate::message::fault::{Fault, Parsed, refuse};
 use crate::message::quoting::Quoted;
 
 /// Adds the sequences in a column. A note says if they were taken apart into characters unasked.

@@ -15,10 +15,10 @@ use super::symbols::{Splitter, Symbols};
 use super::tally::Tally;
 use crate::format::source::Source;
 use crate::format::text::context::Context;
-use crate::format::text::fault::{Fault, Parsed};
 use crate::format::text::options::Options;
 use crate::format::text::selection::Selection;
 use crate::format::text::tabular::Tabular;
+use crate::message::fault::{Fault, Parsed};
 use crate::{Action, Chain, Error, Note, Remedy, Result};
 
 const MAX_ORDER: usize = 100;

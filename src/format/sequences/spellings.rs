@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::format::text::fault::{Fault, Parsed};
+use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::Quoted;
 use crate::{Chain, Setting};
 

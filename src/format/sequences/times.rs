@@ -5,11 +5,11 @@ use jiff::civil::{DateTime, ISOWeekDate, Time};
 use jiff::fmt::temporal::Pieces;
 
 use crate::format::text::doubt::Doubt;
-use crate::format::text::fault::{Fault, Parsed};
-use crate::format::text::number::flaw::is_numeric_date;
-use crate::format::text::number::parser::Number;
-use crate::format::text::number::separators::{CellParser, is_number};
+use crate::format::text::separators::{CellParser, is_number};
+use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::Quoted;
+use crate::notation::flaw::is_numeric_date;
+use crate::notation::numeral::Numeral;
 
 /// A number is kept to 18 places. That leaves 20 digits before the point, and nanoseconds since 1970
 /// have 19.
@@ -69,7 +69,7 @@ impl Scale {
     }
 }
 
-fn number_key(cell: &str, number: &Number) -> Parsed<i128> {
+fn number_key(cell: &str, number: &Numeral) -> Parsed<i128> {
     let ticks = IBig::from(&number.numerator * TICKS_IN_ONE as u128 / &number.denominator);
     i128::try_from(if number.negative { -ticks } else { ticks }).map_err(|_| {
         Fault::new(format!("the time {} is over the limit of 10²⁰", Quoted(cell)))

@@ -5,8 +5,8 @@ use super::times::{iso_time, written_date};
 use crate::Setting;
 use crate::chain::names::NameTable;
 use crate::format::text::doubt::Doubt;
-use crate::format::text::fault::Fault;
 use crate::format::text::headings::{MISSING, words};
+use crate::message::fault::Fault;
 use crate::message::quoting::Quoted;
 
 pub(super) fn names_ids(heading: &str) -> bool {

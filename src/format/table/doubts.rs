@@ -7,11 +7,11 @@ use super::states::States;
 use super::stray_columns::stray_columns;
 use crate::format::text::context::Context;
 use crate::format::text::doubt::Doubt;
-use crate::format::text::fault::Fault;
 use crate::format::text::headings::{is_one_of, is_quantity};
 use crate::format::text::line::is_text;
 use crate::format::text::options::Options;
 use crate::format::text::suspect_names::{LooseEnds, doubt_names};
+use crate::message::fault::Fault;
 use crate::message::quoting::Quoted;
 use crate::{Remedy, Setting};
 

@@ -9,8 +9,8 @@ use foldhash::HashSet;
 use super::naming::{KnownNaming, is_corner};
 use crate::format::text::formula_cells::may_be_rest;
 use crate::format::text::line::{Line, is_text};
-use crate::format::text::number::expression::parse_expression;
 use crate::format::text::parameters::Parameters;
+use crate::notation::expression::parse_expression;
 use crate::number::formula::Formula;
 
 /// The names that were set or declared, and those that cancel along some line.

@@ -2,16 +2,16 @@
 
 use super::labels::Labels;
 use super::layout::Layout;
-use crate::format::text::fault::{Fault, Parsed};
 use crate::format::text::formula_cells::may_be_rest;
 use crate::format::text::headings::is_total;
 use crate::format::text::line::is_text;
-use crate::format::text::number::expression::parse_expression;
-use crate::format::text::number::parser::Number;
-use crate::format::text::number::separators::CellParser;
-use crate::format::text::number::short::ShortNumber;
 use crate::format::text::options::Options;
+use crate::format::text::separators::CellParser;
+use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::{Quoted, list};
+use crate::notation::expression::parse_expression;
+use crate::notation::numeral::Numeral;
+use crate::notation::short::ShortNumber;
 
 pub(super) struct Grid<'a> {
     pub(super) layout: &'a Layout,
@@ -62,9 +62,9 @@ impl<'a> Grid<'a> {
     }
 
     /// An empty cell is 0. A fault has no offset yet.
-    pub(super) fn number(&self, row: usize, column: usize) -> Parsed<Number> {
+    pub(super) fn number(&self, row: usize, column: usize) -> Parsed<Numeral> {
         match self.layout.cell(row, column) {
-            "" => Ok(Number::whole(0_u8)),
+            "" => Ok(Numeral::whole(0_u8)),
             cell => self.numbers.parse(cell),
         }
     }

@@ -4,13 +4,13 @@ use foldhash::{HashMap, HashSet};
 
 use super::layout::{Header, Layout};
 use crate::Setting;
-use crate::format::text::fault::{Fault, Parsed};
 use crate::format::text::headings::{
     FROM, TO, are_in_one_word, has_word, is_one_of, is_quantity, is_total, run_backwards, words,
 };
 use crate::format::text::line::{counts_up, is_text};
 use crate::format::text::options::Options;
 use crate::format::text::spreadsheet::as_name;
+use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::Quoted;
 
 /// The names are empty if the table has none.

@@ -5,9 +5,9 @@ use super::numeric_names::spell_alike;
 use super::side_columns::with_row_names_first;
 use super::surroundings::drop_surroundings;
 use crate::format::text::context::Context;
-use crate::format::text::fault::{Fault, Parsed, refuse};
 use crate::format::text::line::{Line, is_text, unmarked};
 use crate::format::text::options::Options;
+use crate::message::fault::{Fault, Parsed, refuse};
 use crate::message::quoting::Quoted;
 use crate::{Error, Setting};
 

@@ -1,7 +1,7 @@
 //! Files that reach the table reader although they were meant as something else.
 
-use crate::format::text::fault::{Parsed, refuse};
 use crate::format::text::line::Line;
+use crate::message::fault::{Parsed, refuse};
 
 /// How many lines are looked at.
 const SAMPLE: usize = 100;

@@ -7,10 +7,10 @@ use foldhash::HashSet;
 
 use crate::format::text::context::Context;
 use crate::format::text::doubt::Doubt;
-use crate::format::text::fault::Fault;
 use crate::format::text::headings::{FROM, is_one_of, is_total};
 use crate::format::text::line::{Line, counts_up, is_text};
 use crate::format::text::options::Options;
+use crate::message::fault::Fault;
 use crate::{Remedy, Setting};
 
 /// What the user or the kind of file has settled already.

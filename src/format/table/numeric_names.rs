@@ -5,8 +5,8 @@ use foldhash::HashMap;
 
 use crate::format::text::headings::{is_total, without_point_zero};
 use crate::format::text::line::Line;
-use crate::format::text::number::parser::Number;
-use crate::format::text::number::separators::is_number;
+use crate::format::text::separators::is_number;
+use crate::notation::numeral::Numeral;
 
 /// Gives each number in the first line and the first column one spelling, if their spellings differ.
 pub(super) fn spell_alike(lines: &mut [Line]) {
@@ -36,5 +36,5 @@ pub(super) fn spell_alike(lines: &mut [Line]) {
 }
 
 fn value(cell: &str) -> Option<RBig> {
-    Number::parse_or_flaw(cell).ok().filter(|_| !cell.contains('/')).map(|number| number.value())
+    Numeral::parse_or_flaw(cell).ok().filter(|_| !cell.contains('/')).map(|number| number.value())
 }

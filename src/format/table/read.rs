@@ -14,10 +14,10 @@ use crate::chain::model::Model;
 use crate::chain::reward::Reward;
 use crate::format::text::context::{Arrangement, Context};
 use crate::format::text::draft::Draft;
-use crate::format::text::fault::{Fault, Parsed};
-use crate::format::text::number::separators::{CellParser, NumberStyle};
 use crate::format::text::parameters::{Parameters, with_unknown_names};
+use crate::format::text::separators::{CellParser, NumberStyle};
 use crate::format::text::tabular::Tabular;
+use crate::message::fault::{Fault, Parsed};
 
 pub(crate) fn read(file: &Tabular, context: &mut Context) -> Parsed<Model> {
     context.arrangement = Arrangement::Table;

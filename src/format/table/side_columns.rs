@@ -3,11 +3,11 @@
 use foldhash::HashSet;
 
 use crate::format::text::context::Context;
-use crate::format::text::fault::{Fault, Parsed};
 use crate::format::text::headings::is_one_of;
 use crate::format::text::line::{Line, counts_up, is_text};
-use crate::format::text::number::flaw::{is_placeholder, is_remark};
+use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::Quoted;
+use crate::notation::flaw::{is_placeholder, is_remark};
 use crate::{Note, NoteKind, Setting};
 
 const REMARKS: [&str; 7] =

@@ -2,7 +2,7 @@
 
 use super::grid::Grid;
 use crate::chain::names::{NameTable, Names};
-use crate::format::text::fault::{Parsed, refuse};
+use crate::message::fault::{Parsed, refuse};
 use crate::message::quoting::Quoted;
 
 /// The states are the grid's rows in order, and then the columns that have no row.

@@ -6,8 +6,8 @@ use super::grid::Grid;
 use super::states::States;
 use crate::Setting;
 use crate::format::text::doubt::Doubt;
-use crate::format::text::fault::Fault;
 use crate::format::text::headings::is_quantity;
+use crate::message::fault::Fault;
 use crate::message::quoting::Quoted;
 
 /// Figures stand at the sides of a matrix. So many columns on each side are tried in every

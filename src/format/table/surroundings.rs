@@ -1,7 +1,7 @@
 //! Clearing away what people put above and below a table: sizes, titles and footnotes.
 
 use crate::format::text::line::{Line, is_text};
-use crate::format::text::number::separators::is_number;
+use crate::format::text::separators::is_number;
 use crate::message::quoting::Quoted;
 use crate::{Note, NoteKind};
 

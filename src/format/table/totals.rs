@@ -4,10 +4,10 @@ use dashu_ratio::RBig;
 
 use super::grid::Grid;
 use crate::Setting;
-use crate::format::text::fault::{Fault, Parsed};
-use crate::format::text::number::decimal::half_unit;
-use crate::format::text::number::parser::Number;
+use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::Quoted;
+use crate::notation::numeral::Numeral;
+use crate::notation::printed::half_unit;
 use crate::number::printing::brief;
 
 /// A 32-bit float has 24 bits, so it is off by at most 2⁻²⁴ ≈ 6·10⁻⁸ of its value.
@@ -46,7 +46,7 @@ fn check_total(
     name: &str,
     total: usize,
     [all, kept]: [&[usize]; 2],
-    cell: impl Fn(usize) -> Parsed<Number>,
+    cell: impl Fn(usize) -> Parsed<Numeral>,
 ) -> Parsed<()> {
     let total = cell(total).map_err(|fault| offer_to_drop(fault, name))?;
     let check = |parts: &[usize]| check_sum(name, &total, parts.iter().map(|&part| cell(part)));
@@ -56,8 +56,8 @@ fn check_total(
 /// A total may be off by the rounding of the decimals that it and its parts were printed with.
 fn check_sum(
     name: &str,
-    total: &Number,
-    parts: impl Iterator<Item = Parsed<Number>>,
+    total: &Numeral,
+    parts: impl Iterator<Item = Parsed<Numeral>>,
 ) -> Parsed<()> {
     let (claimed, mut sum, mut slack) = (total.value(), RBig::ZERO, rounding_error(total));
     // A sum of floats errs by a share of its parts, which in a generator's row cancel.
@@ -87,7 +87,7 @@ fn offer_other_readings(fault: Fault, name: &str) -> Fault {
 }
 
 /// A decimal with one place, such as `3.0` or `0.5`, counts as exact.
-fn rounding_error(number: &Number) -> f64 {
+fn rounding_error(number: &Numeral) -> f64 {
     let rounded = number.decimal.filter(|decimal| decimal.after_point > 1);
     rounded.map_or(0.0, |decimal| half_unit(decimal.places) + decimal.float * FLOAT_ERROR)
 }

@@ -1,10 +1,10 @@
 //! What every format's reader is given, and what it reports beside its model.
 
 use super::doubt::Doubt;
-use super::fault::{Fault, Parsed};
 use super::options::Options;
 use super::parameters::Parameters;
 use crate::chain::model::Model;
+use crate::message::fault::{Fault, Parsed};
 use crate::{Action, Note};
 
 /// What the input proved to be, as far as that decides which options apply to it.

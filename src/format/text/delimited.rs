@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use foldhash::HashSet;
 
 use super::delimiter::Dialect;
-use super::fault::{Fault, Parsed, line_of};
-use super::number::separators::NumberStyle;
 use super::selection::Area;
+use super::separators::NumberStyle;
 use super::tabular::{Next, RowSource, Visit};
+use crate::message::fault::{Fault, Parsed, line_of};
 
 pub(crate) struct Delimited<'a> {
     /// The file, or a copy with each byte in the same place.

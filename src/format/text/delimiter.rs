@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::number::separators::is_number;
+use super::separators::is_number;
 
 /// How many lines decide the delimiter.
 const SAMPLE: usize = 60;

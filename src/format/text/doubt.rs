@@ -1,6 +1,6 @@
 //! Something in a file that speaks against its plain reading.
 
-use super::fault::Fault;
+use crate::message::fault::Fault;
 use crate::{Remedy, Setting};
 
 #[derive(Debug)]

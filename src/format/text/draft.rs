@@ -1,10 +1,7 @@
 //! The moves that a file lists, and the one check of their rows that serves every format.
 
 use super::context::Context;
-use super::fault::{Fault, Parsed};
 use super::formula_cells::{FormulaCells, Weight};
-use super::number::parser::Number;
-use super::number::short::ShortNumber;
 use super::options::Options;
 use super::remainder::Remainder;
 use super::rounding::{Floats, Rounding, clear_leftovers, could_be_leftover, note_on_leftovers};
@@ -13,7 +10,10 @@ use super::sums::{Diagonal, Unit, WrongSum, normalized, percentages_in_doubt};
 use crate::chain::edges::RowFault;
 use crate::chain::model::Model;
 use crate::chain::names::Names;
+use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::Quoted;
+use crate::notation::numeral::Numeral;
+use crate::notation::short::ShortNumber;
 use crate::number::printing::brief;
 use crate::{Action, Builder, Setting, WeightKind};
 
@@ -36,7 +36,7 @@ pub(crate) struct Draft {
 struct Negative {
     from: usize,
     to: usize,
-    weight: Number,
+    weight: Numeral,
     /// What is wrong, unless it is a leftover or a generator's diagonal.
     fault: Fault,
 }
@@ -94,7 +94,7 @@ impl Draft {
         &mut self,
         at: usize,
         (from, to): (usize, usize),
-        weight: Parsed<Number>,
+        weight: Parsed<Numeral>,
         names: impl FnOnce() -> (N, N),
     ) -> Parsed<()> {
         let placed = |fault: Fault| {
@@ -138,7 +138,7 @@ impl Draft {
         at: usize,
         ends: (usize, usize),
         cell: &str,
-        parse: impl FnOnce(&str) -> Parsed<Number>,
+        parse: impl FnOnce(&str) -> Parsed<Numeral>,
         names: impl FnOnce() -> (N, N),
     ) -> Parsed<()> {
         let text = match self.formulas.find(cell) {
@@ -156,7 +156,7 @@ impl Draft {
 
     /// The weight is not negative.
     #[inline(always)]
-    pub(crate) fn push_number(&mut self, at: usize, (from, to): (usize, usize), weight: Number) {
+    pub(crate) fn push_number(&mut self, at: usize, (from, to): (usize, usize), weight: Numeral) {
         let (from, to) = self.place(at, from, to);
         if weight.is_percent {
             self.builder.edges.hold_probabilities();
@@ -186,7 +186,7 @@ impl Draft {
         &mut self,
         at: usize,
         (from, to): (usize, usize),
-        weight: Parsed<Number>,
+        weight: Parsed<Numeral>,
     ) -> Parsed<()> {
         self.push(at, (from, to), weight, || (from.to_string(), to.to_string()))
     }
@@ -335,7 +335,7 @@ impl Draft {
     }
 }
 
-fn negative(weight: &Number, is_rate: bool) -> Fault {
+fn negative(weight: &Numeral, is_rate: bool) -> Fault {
     let (noun, value) = (if is_rate { "rate" } else { "weight" }, brief(&weight.value()));
     Fault::new(format!("the {noun} {value} is negative")).advising("use 0 or more")
 }

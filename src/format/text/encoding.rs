@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use super::fault::Fault;
 use super::foreign::foreign_binary;
 use crate::Result;
+use crate::message::fault::Fault;
 
 /// Text from UTF-8, or from UTF-16 with a byte-order mark. Accents are composed (NFC), so that
 /// names that look alike are alike.

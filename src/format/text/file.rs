@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::encoding::decode_file;
-use super::fault::{Fault, Parsed};
+use crate::message::fault::{Fault, Parsed};
 use crate::{Error, Result};
 
 const MAX_BYTES: u64 = 8 << 30;

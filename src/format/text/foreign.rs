@@ -1,6 +1,6 @@
 //! Kinds of file that are not read. Each is refused by its name, with a way to export it.
 
-use super::fault::Fault;
+use crate::message::fault::Fault;
 
 pub(crate) const ZIP: &[u8] = b"PK\x03\x04";
 pub(crate) const OLD_OFFICE: &[u8] = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1";

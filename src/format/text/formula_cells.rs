@@ -3,14 +3,14 @@
 use indexmap::IndexMap;
 
 use super::context::Context;
-use super::fault::Parsed;
 use super::formula_rules::{Cell, Expression, Row, Rules};
-use super::number::expression::parse_expression;
-use super::number::parser::Number;
 use super::parameters::Parameters;
 use super::sums::Diagonal;
 use crate::chain::edges::Edges;
 use crate::chain::names::Names;
+use crate::message::fault::Parsed;
+use crate::notation::expression::parse_expression;
+use crate::notation::numeral::Numeral;
 use crate::number::formula::Formula;
 use crate::{Builder, WeightKind};
 
@@ -25,7 +25,7 @@ pub(crate) fn may_be_rest(cell: &str) -> bool {
 /// What a weight's cell holds.
 pub(super) enum Weight {
     /// Or else the fault of a cell that is none of these.
-    Number(Parsed<Number>),
+    Number(Parsed<Numeral>),
     Formula(Formula),
     Rest,
 }
@@ -33,14 +33,14 @@ pub(super) enum Weight {
 impl Weight {
     /// `number` is what the parser of numbers made of the cell.
     #[inline]
-    pub(super) fn of(cell: &str, number: Parsed<Number>) -> Self {
+    pub(super) fn of(cell: &str, number: Parsed<Numeral>) -> Self {
         let Err(fault) = number else { return Self::Number(number) };
         if cell == REST {
             return Self::Rest;
         }
         match parse_expression(cell).unwrap_or(Err(fault)) {
             Ok(formula) if formula.constant().is_none() => Self::Formula(formula),
-            constant => Self::Number(constant.map(|constant| Number::exact(constant.number()))),
+            constant => Self::Number(constant.map(|constant| Numeral::exact(constant.number()))),
         }
     }
 }

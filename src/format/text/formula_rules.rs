@@ -9,11 +9,11 @@ use foldhash::HashMap;
 use num_traits::{One, Zero};
 
 use super::context::Context;
-use super::fault::{Fault, Parsed};
-use super::number::parser::Number;
 use super::parameters::{undefined, with_unknown_names};
 use crate::chain::names::Names;
+use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::Quoted;
+use crate::notation::numeral::Numeral;
 use crate::number::formula::Formula;
 use crate::{Setting, WeightKind};
 
@@ -164,7 +164,7 @@ impl Rules<'_> {
         let all: BTreeSet<_> =
             self.expressions.iter().flat_map(|own| self.unknown_in(own)).collect();
         let text = &cell.expression.text;
-        let fault = Number::parse(text).expect_err("a cell with a name in it is no number");
+        let fault = Numeral::parse(text).expect_err("a cell with a name in it is no number");
         with_unknown_names(fault, text, Vec::from_iter(all), may_be_symbols)
     }
 

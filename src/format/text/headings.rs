@@ -1,6 +1,6 @@
 //! The words that head a column or a row with a special meaning.
 
-use super::fault::{Fault, Parsed};
+use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::{Quoted, list};
 
 pub(crate) const FROM: [&str; 5] = ["from", "source", "src", "state from", "from state"];

@@ -1,6 +1,6 @@
 //! A line of cells, whatever kind of file it came from.
 
-use super::number::separators::is_number;
+use super::separators::is_number;
 
 /// It starts a cell that is known to be an expression, so that the search for the layout takes it as it
 /// does a number. Unicode keeps this character for such private uses.

@@ -1,4 +1,4 @@
-//! What the formats share: text, cells and numbers, and the way from listed moves to a model.
+//! What the formats share: text and cells, and the way from listed moves to a model.
 
 pub(crate) mod context;
 pub(crate) mod csv_output;
@@ -7,7 +7,6 @@ mod delimiter;
 pub(crate) mod doubt;
 pub(crate) mod draft;
 pub(crate) mod encoding;
-pub(crate) mod fault;
 pub(crate) mod file;
 pub(crate) mod foreign;
 pub(crate) mod formula_cells;
@@ -15,13 +14,13 @@ mod formula_rules;
 pub(crate) mod headings;
 pub(crate) mod line;
 pub(crate) mod losses;
-pub(crate) mod number;
 pub(crate) mod options;
 pub(crate) mod parameters;
 mod remainder;
 mod rounding;
 mod row_places;
 pub(crate) mod selection;
+pub(crate) mod separators;
 pub(crate) mod spreadsheet;
 pub(crate) mod sums;
 pub(crate) mod suspect_names;

@@ -7,10 +7,10 @@ use std::str::FromStr;
 use dashu_ratio::RBig;
 use serde::Deserialize;
 
-use super::number::parser::Number;
 use super::selection::Selection;
 use crate::chain::value_over_zero;
 use crate::format::kind::Format;
+use crate::notation::numeral::Numeral;
 use crate::{Action, Error, Formula};
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -175,7 +175,7 @@ impl TryFrom<String> for ParameterValue {
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
         let computed = || text.parse::<Formula>().ok()?.constant().cloned();
-        let value = Number::parse(text.trim()).ok().map(|number| number.value()).or_else(computed);
+        let value = Numeral::parse(text.trim()).ok().map(|number| number.value()).or_else(computed);
         value.map(Some).map(Self).ok_or("give each name a number, such as 0.6 or 1/3")
     }
 }

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::fault::{Fault, Parsed};
-use super::number::expression::parse_expression;
-use super::number::flaw::looks_like_date;
-use super::number::parser::Number;
 use super::options::Options;
 use crate::chain::model::{Model, ParameterValues, Template};
+use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::Quoted;
+use crate::notation::expression::parse_expression;
+use crate::notation::flaw::looks_like_date;
+use crate::notation::numeral::Numeral;
 use crate::number::formula::Formula;
 use crate::{Action, Parametric, Remedy, Result};
 
@@ -64,7 +64,7 @@ impl Parameters {
 
     /// A reward's amount, given what the parser of numbers made of its cell. A fault has no offset yet.
     #[inline]
-    pub(crate) fn amount(&self, cell: &str, number: Parsed<Number>) -> Parsed<Formula> {
+    pub(crate) fn amount(&self, cell: &str, number: Parsed<Numeral>) -> Parsed<Formula> {
         let fault = match number {
             Ok(number) => return Ok(number.value().into()),
             Err(fault) => fault,

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::Deserialize;
 
-use super::fault::{Fault, Parsed};
+use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::Quoted;
 
 /// The part of a file that holds the examples for [`Sequences`](crate::format::Sequences).

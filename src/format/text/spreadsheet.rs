@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::delimited::{is_comment, is_padding};
 use super::headings::is_total;
-use crate::format::text::number::parser::Number;
+use crate::notation::numeral::Numeral;
 
 /// A name as a CSV cell that a spreadsheet shows as text, and that reads back here as that name.
 /// Numbers are left alone.
@@ -20,7 +20,7 @@ pub(crate) fn as_name(cell: &str) -> &str {
 
 fn needs_guard(name: &str) -> bool {
     let bare = name.trim_start_matches('\'');
-    let is_formula = bare.starts_with(['=', '+', '-', '@']) && !Number::is_spelled(bare);
+    let is_formula = bare.starts_with(['=', '+', '-', '@']) && !Numeral::is_spelled(bare);
     is_formula
         || bare.is_empty()
         || bare.starts_with(is_padding)

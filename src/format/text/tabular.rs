@@ -1,11 +1,11 @@
 //! Rows of cells, whether from delimited text, a sheet, JSON records or a frame in memory.
 
-use super::fault::{Fault, Parsed};
 use super::headings::{find_column, is_same_heading};
 use super::line::Line;
-use super::number::parser::Number;
-use super::number::separators::NumberStyle;
+use super::separators::NumberStyle;
+use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::{Quoted, list};
+use crate::notation::numeral::Numeral;
 
 /// The sample ends after so many rows, or after so many bytes once it has the fewest.
 const SAMPLE_ROWS: usize = 100;
@@ -157,7 +157,7 @@ impl<'a> Tabular<'a> {
     }
 
     /// Shows `see` the cells of some columns from an offset on, for a
-    /// [`CellParser`](super::number::separators::CellParser).
+    /// [`CellParser`](super::separators::CellParser).
     pub(crate) fn survey(&self, start: usize, columns: &[usize], see: &mut dyn FnMut(usize, &str)) {
         _ = self.visit_rows(start, &mut |at, cells| {
             columns.iter().filter_map(|&column| cells.get(column)).for_each(|cell| see(at, cell));
@@ -169,7 +169,7 @@ impl<'a> Tabular<'a> {
 /// A number may be spelled in another way, as pandas writes `80.0` for `80`.
 fn holds(cells: &[&str], column: usize, value: &str) -> bool {
     let cell = cells.get(column).copied().unwrap_or_default();
-    let number = |text: &str| Number::parse_or_flaw(text).ok().map(|number| number.value());
+    let number = |text: &str| Numeral::parse_or_flaw(text).ok().map(|number| number.value());
     cell == value
         || (cell.contains('.') || value.contains('.'))
             && number(value).is_some_and(|own| number(cell) == Some(own))

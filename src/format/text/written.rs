@@ -8,9 +8,9 @@ use dashu_int::ops::{BitTest, UnsignedAbs};
 use dashu_ratio::RBig;
 use num_traits::One;
 
-use super::number::parser::Number;
 use crate::WeightKind;
 use crate::chain::model::{Model, ParameterValues};
+use crate::notation::numeral::Numeral;
 use crate::number::decimal::Decimal;
 use crate::number::formula::Formula;
 
@@ -121,7 +121,7 @@ impl<'a> Written<'a> {
     pub(crate) fn sum(&self, terms: impl Iterator<Item = Formula>) -> String {
         let is_rounded = matches!(self.notation, Notation::Digits(_));
         let as_written =
-            |term: Formula| match is_rounded.then(|| Number::parse(&self.number(&term))) {
+            |term: Formula| match is_rounded.then(|| Numeral::parse(&self.number(&term))) {
                 Some(Ok(number)) => number.value().into(),
                 _ => term,
             };

@@ -1,7 +1,7 @@
 //! The weights in a file that a program may have printed from floats.
 
 use super::precision::{Precision, PrintedFloat};
-use crate::format::text::number::decimal::Decimal;
+use crate::notation::printed::PrintedDecimal;
 
 #[derive(Default)]
 pub(crate) struct Floats {
@@ -21,7 +21,7 @@ impl Floats {
 
     /// Notes how a move's weight was written. Moves come in ascending order.
     #[inline(always)]
-    pub(crate) fn push(&mut self, edge: usize, decimal: &Decimal) {
+    pub(crate) fn push(&mut self, edge: usize, decimal: &PrintedDecimal) {
         if !decimal.is_a_float {
             self.has_exact_decimals = true;
             return;
@@ -62,7 +62,7 @@ impl Floats {
     /// The errors in a generator whose diagonal has these decimals.
     pub(crate) fn errors_of_rates<'a>(
         &self,
-        diagonal: impl Iterator<Item = &'a Decimal>,
+        diagonal: impl Iterator<Item = &'a PrintedDecimal>,
     ) -> RateErrors<'_> {
         let mut precision = self.precision;
         diagonal.for_each(|decimal| precision.observe(decimal));
@@ -92,7 +92,7 @@ impl RateErrors<'_> {
         self.floats.get(edge).map_or(0.0, |float| self.precision.error_of_rate(float))
     }
 
-    pub(crate) fn of_decimal(&self, decimal: &Decimal) -> f64 {
+    pub(crate) fn of_decimal(&self, decimal: &PrintedDecimal) -> f64 {
         if decimal.is_a_float {
             self.precision.error_of_rate(PrintedFloat::new(decimal))
         } else {

@@ -4,7 +4,7 @@ use super::floats::Floats;
 use super::precision::PrintedFloat;
 use super::verdicts::LEAST_TOLERANCE;
 use crate::chain::edges::Edges;
-use crate::format::text::number::decimal::Decimal;
+use crate::notation::printed::PrintedDecimal;
 use crate::{Note, NoteKind, Remedy, Setting};
 
 /// A leftover is a smaller probability than the first, and the rest of its row are larger ones than the second.
@@ -14,7 +14,7 @@ const LEAST_OTHER: f64 = 1e-9;
 /// Rows sum to 1 or to 100.
 const LARGEST_IN_PERCENT: f64 = 100.0 * LARGEST_LEFTOVER;
 
-pub(crate) fn could_be_leftover(decimal: &Decimal) -> bool {
+pub(crate) fn could_be_leftover(decimal: &PrintedDecimal) -> bool {
     decimal.float < LARGEST_IN_PERCENT
 }
 

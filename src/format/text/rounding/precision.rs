@@ -1,6 +1,6 @@
 //! What a file's decimals say of the program that printed them, and so of each one's error.
 
-use crate::format::text::number::decimal::{Decimal, FLOAT_DIGITS, half_unit};
+use crate::notation::printed::{FLOAT_DIGITS, PrintedDecimal, half_unit};
 
 /// With fewer digits after the point than this in every weight, a file was typed, not printed. It
 /// is the default of C's `%f` and of pandas' display.
@@ -13,7 +13,7 @@ const PUBLISHED_DIGITS: i32 = 3;
 /// The most significant digits that a program needs to print an `f32`.
 const F32_DIGITS: i32 = 9;
 
-/// As much of a [`Decimal`] as its error depends on. A large file has one for each move.
+/// As much of a [`PrintedDecimal`] as its error depends on. A large file has one for each move.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct PrintedFloat {
     pub(super) value: f64,
@@ -31,7 +31,7 @@ impl PrintedFloat {
         Self { value: 1.0, leading_zeros: 0, significant: 1, has_exponent: false };
 
     #[inline]
-    pub(super) fn new(decimal: &Decimal) -> Self {
+    pub(super) fn new(decimal: &PrintedDecimal) -> Self {
         Self {
             value: decimal.float,
             leading_zeros: (decimal.places - decimal.significant) as i16,
@@ -83,7 +83,7 @@ impl Default for Precision {
 
 impl Precision {
     #[inline(always)]
-    pub(super) fn observe(&mut self, decimal: &Decimal) {
+    pub(super) fn observe(&mut self, decimal: &PrintedDecimal) {
         self.merge(Self {
             after_point: decimal.after_point,
             significant: decimal.significant,
@@ -160,12 +160,12 @@ impl Precision {
     }
 }
 
-fn has_exponent(decimal: &Decimal) -> bool {
+fn has_exponent(decimal: &PrintedDecimal) -> bool {
     decimal.places != decimal.after_point
 }
 
 /// Whether an `f32` prints as this decimal, when rounded to its places or in its shortest form.
-fn is_an_f32(decimal: &Decimal) -> bool {
+fn is_an_f32(decimal: &PrintedDecimal) -> bool {
     let (wide, narrow) = (decimal.float, decimal.float as f32);
     (f64::from(narrow) - wide).abs() <= half_unit(decimal.places).max(wide * f64::EPSILON)
         || (decimal.significant <= F32_DIGITS && narrow.to_string().parse() == Ok(wide))

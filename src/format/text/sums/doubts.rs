@@ -3,10 +3,10 @@
 use super::approximate::given_sum;
 use crate::chain::model::Model;
 use crate::format::text::doubt::Doubt;
-use crate::format::text::fault::Fault;
 use crate::format::text::options::Options;
 use crate::format::text::row_places::RowPlaces;
 use crate::graph::rows::Rows;
+use crate::message::fault::Fault;
 use crate::message::quoting::Quoted;
 use crate::{Action, Remedy, Setting};
 

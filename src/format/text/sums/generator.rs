@@ -5,13 +5,13 @@ use dashu_ratio::RBig;
 use super::approximate::{column_sums, row_sums};
 use crate::chain::edges::Edges;
 use crate::chain::names::Names;
-use crate::format::text::fault::{Fault, Parsed};
-use crate::format::text::number::decimal::Decimal;
-use crate::format::text::number::parser::Number;
 use crate::format::text::options::Options;
 use crate::format::text::rounding::Floats;
 use crate::format::text::row_places::RowPlaces;
+use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::Quoted;
+use crate::notation::numeral::Numeral;
+use crate::notation::printed::PrintedDecimal;
 use crate::number::printing::brief;
 use crate::{Action, Note, NoteKind, Remedy, Setting};
 
@@ -31,7 +31,7 @@ pub(crate) struct Diagonal {
 struct Entry {
     state: usize,
     value: RBig,
-    decimal: Option<Decimal>,
+    decimal: Option<PrintedDecimal>,
 }
 
 /// A row with its diagonal entry.
@@ -58,7 +58,7 @@ impl Diagonal {
         self.entries.is_empty()
     }
 
-    pub(crate) fn push(&mut self, state: usize, weight: &Number, fault: Fault) {
+    pub(crate) fn push(&mut self, state: usize, weight: &Numeral, fault: Fault) {
         self.entries.push(Entry { state, value: weight.value(), decimal: weight.decimal });
         self.first_fault.get_or_insert(fault);
     }

@@ -6,8 +6,8 @@ use crate::chain::model::Model;
 use crate::chain::names::Names;
 use crate::format::text::context::{Arrangement, Context};
 use crate::format::text::doubt::Doubt;
-use crate::format::text::fault::Fault;
 use crate::format::text::headings::MISSING;
+use crate::message::fault::Fault;
 use crate::message::quoting::Quoted;
 use crate::{Remedy, Setting};
 

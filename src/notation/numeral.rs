@@ -5,25 +5,25 @@ use dashu_ratio::RBig;
 use num_rational::BigRational;
 use unicode_normalization::UnicodeNormalization;
 
-use super::decimal::{ALWAYS_A_FLOAT, Decimal, FLOAT_DIGITS, prints_as};
 use super::digits::leading_word;
 use super::flaw::{Flaw, MAX_DIGITS, MAX_EXPONENT};
+use super::printed::{ALWAYS_A_FLOAT, FLOAT_DIGITS, PrintedDecimal, prints_as};
 use super::short::ShortNumber;
 use crate::Result;
-use crate::format::text::fault::Parsed;
+use crate::message::fault::Parsed;
 use crate::number::convert::to_rational;
 use crate::number::powers_of_ten::power_of_ten;
 
 /// A number as it was written. The parts need not be in lowest terms.
 #[derive(Clone, Debug)]
-pub(crate) struct Number {
+pub(crate) struct Numeral {
     pub(crate) negative: bool,
     /// A percentage is a probability even when it is whole.
     pub(crate) is_percent: bool,
     pub(crate) numerator: UBig,
     pub(crate) denominator: UBig,
     /// How it was printed, if it has a point or an exponent.
-    pub(crate) decimal: Option<Decimal>,
+    pub(crate) decimal: Option<PrintedDecimal>,
 }
 
 /// Reads `3`, `-1/3`, `0.1`, `1e-20` or `70%` exactly.
@@ -33,11 +33,11 @@ pub(crate) struct Number {
 /// # Ok::<(), absorb::Error>(())
 /// ```
 pub fn parse_number(text: &str) -> Result<BigRational> {
-    let number = Number::parse(text.trim()).map_err(|fault| fault.into_error(None, text))?;
+    let number = Numeral::parse(text.trim()).map_err(|fault| fault.into_error(None, text))?;
     Ok(to_rational(number.value()))
 }
 
-impl From<ShortNumber> for Number {
+impl From<ShortNumber> for Numeral {
     #[inline(always)]
     fn from(short: ShortNumber) -> Self {
         Self {
@@ -48,7 +48,7 @@ impl From<ShortNumber> for Number {
     }
 }
 
-impl Number {
+impl Numeral {
     pub(crate) fn whole(value: impl Into<UBig>) -> Self {
         Self {
             negative: false,
@@ -165,7 +165,8 @@ impl Number {
             } else {
                 prints_as(float, join_digits(whole, part), places)
             };
-            number.decimal = Some(Decimal { float, significant, after_point, places, is_a_float });
+            number.decimal =
+                Some(PrintedDecimal { float, significant, after_point, places, is_a_float });
         }
         Ok(number)
     }
@@ -199,7 +200,7 @@ mod tests {
     /// Whether the text is a short number. One that is must be just what the general parser gives.
     fn is_short(text: &str) -> bool {
         let Some((short, [])) = ShortNumber::scan(text.as_bytes()) else { return false };
-        let (quick, general) = (Number::from(short), Number::parse_any(text).unwrap());
+        let (quick, general) = (Numeral::from(short), Numeral::parse_any(text).unwrap());
         assert_eq!((quick.value(), quick.decimal), (general.value(), general.decimal), "{text}");
         // A whole weight is reduced later, and any other keeps its parts.
         assert!(quick.denominator == general.denominator || quick.value().is_int(), "{text}");
@@ -219,7 +220,7 @@ mod tests {
             let (fixed, scientific) = (format!("{float:.places$}"), format!("{float:.places$E}"));
             for text in [format!("{float:?}"), fixed, scientific] {
                 prop_assert!(is_short(&text), "{}", text);
-                let decimal = Number::parse(&text).unwrap().decimal;
+                let decimal = Numeral::parse(&text).unwrap().decimal;
                 prop_assert!(decimal.is_none_or(|decimal| decimal.is_a_float), "{}", text);
             }
         }
@@ -235,8 +236,8 @@ mod tests {
 
         #[test]
         fn fractions_read_as_in_the_general_parser(text in "[0-9]{1,3}(\\.0)?/[0-9]{0,2}(\\.5|[0-9]{18})?") {
-            let parts = |number: Number| (number.numerator, number.denominator, number.decimal);
-            let [quick, general] = [Number::parse_or_flaw(&text), Number::parse_any(&text)];
+            let parts = |number: Numeral| (number.numerator, number.denominator, number.decimal);
+            let [quick, general] = [Numeral::parse_or_flaw(&text), Numeral::parse_any(&text)];
             prop_assert_eq!(quick.map(parts), general.map(parts));
         }
 
@@ -252,10 +253,10 @@ mod tests {
     fn other_numbers_are_left_to_the_general_parser() {
         let far = ["1e-28", "1e5", "1e-0001", "18446744073709551616", "1.8446744073709551616"];
         for text in far.into_iter().chain([".5", "1.", "-1", "+1", "1/2", "5%"]) {
-            assert!(!is_short(text) && Number::parse(text).is_ok(), "{text}");
+            assert!(!is_short(text) && Numeral::parse(text).is_ok(), "{text}");
         }
         for text in ["", "1e", "1e+", "1.2.3", "1e-1.0", "e5"] {
-            assert!(!is_short(text) && Number::parse(text).is_err(), "{text}");
+            assert!(!is_short(text) && Numeral::parse(text).is_err(), "{text}");
         }
     }
 }

@@ -3,8 +3,8 @@
 //! The results are those of the general parser, which needs big integers and a second pass for the
 //! float.
 
-use super::decimal::{ALWAYS_A_FLOAT, Decimal, PRINTING_TENTHS};
 use super::digits::{append_leading_digits, leading_word};
+use super::printed::{ALWAYS_A_FLOAT, PRINTING_TENTHS, PrintedDecimal};
 use crate::number::powers_of_ten::POWERS_OF_TEN;
 
 /// The most places for which 5^places is under 2⁶³.
@@ -20,7 +20,7 @@ pub(crate) struct ShortNumber {
     /// A power of ten.
     pub(crate) denominator: u128,
     /// How it was printed, if it has a point or an exponent.
-    pub(crate) decimal: Option<Decimal>,
+    pub(crate) decimal: Option<PrintedDecimal>,
 }
 
 impl ShortNumber {
@@ -59,7 +59,7 @@ impl ShortNumber {
         }
         let significant = digit_count(digits);
         let nearest = NearestFloat::to(digits, places);
-        let decimal = Decimal {
+        let decimal = PrintedDecimal {
             float: nearest.value,
             significant,
             after_point: after_point as i32,
@@ -102,7 +102,7 @@ fn scan_exponent(bytes: &[u8]) -> Option<(i32, &[u8])> {
 /// The float nearest to a decimal.
 struct NearestFloat {
     value: f64,
-    /// Whether it prints as the decimal, in the sense of [`super::decimal::prints_as`].
+    /// Whether it prints as the decimal, in the sense of [`super::printed::prints_as`].
     prints_so: bool,
 }
 

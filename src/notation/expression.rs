@@ -5,8 +5,8 @@ use std::str::FromStr;
 use num_traits::One;
 
 use super::flaw::{is_numeric_date, is_placeholder};
-use super::parser::Number;
-use crate::format::text::fault::{Fault, Parsed};
+use super::numeral::Numeral;
+use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::Quoted;
 use crate::number::formula::{Flaw, Formula, MAX_DEGREE};
 use crate::{Error, Result};
@@ -195,9 +195,9 @@ impl<'a> Parser<'a> {
             return Err(Failure::Other);
         }
         let text = self.take(length);
-        match Number::parse(text) {
+        match Numeral::parse(text) {
             Ok(number) => Ok(number.value().into()),
-            Err(fault) if Number::is_spelled(text) => Err(Failure::Faulty(fault)),
+            Err(fault) if Numeral::is_spelled(text) => Err(Failure::Faulty(fault)),
             Err(_) => Err(Failure::Other),
         }
     }

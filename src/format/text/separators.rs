@@ -1,15 +1,15 @@
-//! Decimal commas and thousands separators in the cells of a spreadsheet's export.
+//! PrintedDecimal commas and thousands separators in the cells of a spreadsheet's export.
 
 use std::cell::{Cell, OnceCell};
 
-use super::decimal::Decimal;
-use super::parser::Number;
-use super::short::ShortNumber;
 use crate::Setting;
 use crate::format::text::doubt::Doubt;
-use crate::format::text::fault::{Fault, Parsed};
 use crate::format::text::options::Options;
+use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::Quoted;
+use crate::notation::numeral::Numeral;
+use crate::notation::printed::PrintedDecimal;
+use crate::notation::short::ShortNumber;
 
 /// Separators that can only mean thousands.
 const GAPS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
@@ -94,15 +94,15 @@ impl<'a> CellParser<'a> {
     }
 
     #[inline]
-    pub(crate) fn parse(&self, cell: &str) -> Parsed<Number> {
+    pub(crate) fn parse(&self, cell: &str) -> Parsed<Numeral> {
         if (self.style.trusts_points() || !cell.contains('.'))
-            && let Ok(number) = Number::parse_or_flaw(cell)
+            && let Ok(number) = Numeral::parse_or_flaw(cell)
         {
             self.trust_point(number.decimal);
             return Ok(number);
         }
         if !is_number(cell) {
-            return Number::parse(cell);
+            return Numeral::parse(cell);
         }
         let mark = match decimal_mark(cell) {
             Some(mark) => mark,
@@ -110,7 +110,7 @@ impl<'a> CellParser<'a> {
             None if cell.contains([',', '.']) => self.evidence().settled_mark().unwrap_or('.'),
             None => '.',
         };
-        Number::parse(&respell(cell, mark))
+        Numeral::parse(&respell(cell, mark))
     }
 
     /// [`Self::parse`] for a cell that needs no big integers, and no look at the other cells.
@@ -125,7 +125,7 @@ impl<'a> CellParser<'a> {
     }
 
     #[inline]
-    fn trust_point(&self, decimal: Option<Decimal>) {
+    fn trust_point(&self, decimal: Option<PrintedDecimal>) {
         if decimal.is_some_and(|decimal| decimal.places == 3 && decimal.float >= 1.0) {
             self.has_trusted_a_point.set(true);
         }
@@ -194,9 +194,9 @@ pub(crate) fn is_number(cell: &str) -> bool {
         let whole = whole.trim_end_matches('%').trim_end();
         !part.trim_end_matches('%').trim_end().contains(is_separator)
             && (!whole.contains(is_separator) || is_grouped(whole, is_separator))
-            && Number::is_spelled(&respell(cell, mark))
+            && Numeral::is_spelled(&respell(cell, mark))
     };
-    Number::is_spelled(cell) || fits('.') || fits(',')
+    Numeral::is_spelled(cell) || fits('.') || fits(',')
 }
 
 /// The decimal mark that a number's own spelling implies.

@@ -16,7 +16,7 @@ pub(crate) const FLOAT_DIGITS: i32 = 17;
 /// A decimal that is not zero. `0.0250e-3` has 3 significant digits, 4 after its point and 7
 /// places.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Decimal {
+pub(crate) struct PrintedDecimal {
     pub(crate) float: f64,
     /// Digits from the first that is not zero.
     pub(crate) significant: i32,

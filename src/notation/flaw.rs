@@ -1,6 +1,6 @@
 //! Why a text is not a number, and what its writer can do.
 
-use crate::format::text::fault::Fault;
+use crate::message::fault::Fault;
 use crate::message::quoting::Quoted;
 
 pub(super) const MAX_DIGITS: usize = 1_000_000;

@@ -93,7 +93,7 @@ impl From<Error> for Fault {
 /// may name variables, as in `format!`.
 macro_rules! refuse {
     ($at:expr, $statement:literal $(, $edit:literal)* $(,)?) => {
-        return Err($crate::format::text::fault::Fault::new(format!($statement))
+        return Err($crate::message::fault::Fault::new(format!($statement))
             .at($at)
             $(.advising(format!($edit)))*)
     };
