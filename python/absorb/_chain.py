@@ -9,17 +9,22 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict, overload
 
 from absorb import _native, _sources
 from absorb._answers import Answer, Classes
+from absorb._context import Context
+from absorb._grids import flat_index
 from absorb._matrix import matrix
 from absorb._native import Error, Model
 from absorb._notes import warn
 from absorb._pages import Page, Path, checked_path, save
 from absorb._states import States, is_collection, spelled
-from absorb._values import Context, flat_index
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 _MAX_HORIZONS = 1_000_000
+
+# The keywords of questions that hold states, and those that hold horizons or levels.
+_SETS = {"target": "the target", "avoid": "avoid="}
+_NUMBERS = frozenset({"within", "at", "quantile", "k"})
 
 Names = str | Iterable[str] | None
 Method = Literal["fast", "gauss-jordan"]
@@ -70,7 +75,7 @@ class Chain:
 
     A question's `start` is a state, a label, a list of those, or a function that tests a state. Without one it is the
     chain's own start, or else all. `all=True` asks for all in any case, and `initial={state: weight}` for a random
-    start. `digits` asks for proved decimals in place of fractions, which is often much faster.
+    start. A `payoff` is a state reward that is paid once, where a run stops. `digits` asks for proved decimals in place of fractions, which is often much faster.
     """
 
     __slots__ = ("__weakref__", "_model", "_states")
@@ -256,6 +261,7 @@ class Chain:
         variance: bool = False,
         by_outcome: bool = False,
         reward: Names = None,
+        payoff: str | None = None,
         by_label: bool = False,
         method: Method | None = None,
         initial: Any = None,
@@ -268,14 +274,7 @@ class Chain:
         >>> answer.absorption[2], answer.steps, answer.variance
         (Fraction(2, 3), Fraction(4, 3), Fraction(4, 9))
         """
-        options = {
-            "variance": variance,
-            "by_outcome": by_outcome,
-            "reward": reward,
-            "by_label": by_label,
-            "method": method,
-        }
-        return self._answer("solve", start, initial, all, digits, options)
+        return self._ask("solve", locals())
 
     def visits(
         self,
@@ -293,10 +292,7 @@ class Chain:
         >>> absorb.Chain({"a": {"a": 3, "b": 1}}).visits("a").visits
         {'a': Fraction(4, 1)}
         """
-        if within is not None and method is not None:
-            raise Error("visits within a horizon have only one method: leave out method=")
-        options = {"by_label": by_label, "method": method}
-        return self._answer("visits", start, initial, all, digits, options, within=within)
+        return self._ask("visits", locals())
 
     def reach(
         self,
@@ -306,6 +302,7 @@ class Chain:
         avoid: Any = None,
         steps: bool = False,
         reward: Names = None,
+        payoff: str | None = None,
         initial: Any = None,
         all: bool = False,
         digits: int | None = None,
@@ -316,10 +313,7 @@ class Chain:
         >>> answer.probability, answer.steps, answer.steps_given_reached
         (Fraction(1, 2), inf, Fraction(2, 1))
         """
-        targets = self._states.some_names([None] if target is None else target, "the target")
-        avoided = None if avoid is None else self._states.names(avoid, "avoid=")
-        options = {"target": targets, "avoid": avoided, "steps": steps, "reward": reward}
-        return self._answer("reach", start, initial, all, digits, options)
+        return self._ask("reach", {**locals(), "target": [None] if target is None else target})
 
     def time(
         self,
@@ -330,6 +324,7 @@ class Chain:
         at: Any = None,
         quantile: Any = None,
         reward: Names = None,
+        payoff: str | None = None,
         initial: Any = None,
         all: bool = False,
         digits: int | None = None,
@@ -340,8 +335,7 @@ class Chain:
         >>> answer.within, answer.quantiles[0.9]
         ({1: Fraction(1, 2), 2: Fraction(3, 4)}, 4)
         """
-        options = dict(target=self._states.some_names(target, "the target"), reward=reward)
-        return self._answer("time", start, initial, all, digits, options, within=within, at=at, quantile=quantile)
+        return self._ask("time", locals())
 
     def step(
         self,
@@ -360,14 +354,14 @@ class Chain:
         """
         if k is None:
             raise Error("the number of steps is missing: pass k=, or give it after the start")
-        options = dict(by_label=by_label, is_listed=bool(all) or is_collection(k) or isinstance(start, list))
-        return self._answer("step", start, initial, all, digits, options, k=k)
+        return self._ask("step", {**locals(), "is_listed": is_collection(k) or isinstance(start, list)})
 
     def total(
         self,
         start: Any = None,
         *,
-        reward: str | Iterable[str],
+        reward: Names = None,
+        payoff: str | None = None,
         within: Any = None,
         discount_rate: Any = None,
         discount_factor: Any = None,
@@ -381,10 +375,7 @@ class Chain:
         >>> chain.total(0, reward="rent", discount_rate="4%").totals
         {inf: {'rent': Fraction(2600, 1)}}
         """
-        if discount_rate is not None and discount_factor is not None:
-            raise Error("there are two discounts: pass discount_rate= or discount_factor=, not both")
-        options = dict(reward=reward, discount_rate=discount_rate, discount_factor=discount_factor)
-        return self._answer("total", start, initial, all, digits, options, within=within)
+        return self._ask("total", locals())
 
     def passage(
         self, start: Any = None, *, initial: Any = None, all: bool = False, digits: int | None = None
@@ -395,7 +386,7 @@ class Chain:
         array([[0., 2.],
                [1., 0.]])
         """
-        return self._answer("passage", start, initial, all, digits, {})
+        return self._ask("passage", locals())
 
     def sensitivity(
         self,
@@ -404,21 +395,19 @@ class Chain:
         target: Any = None,
         steps: bool = False,
         reward: str | None = None,
-        by: Literal["moves", "states", "parameters"] = "moves",
+        payoff: str | None = None,
+        by: Literal["moves", "states", "labels", "parameters"] = "moves",
         initial: Any = None,
         all: bool = False,
         digits: int | None = None,
     ) -> Answer:
-        """How the chance of reaching a target, or the mean steps or reward, depends on `moves`, `states` or `parameters`.
+        """How the chance of a target, or the mean steps or reward, depends on `moves`, `states`, `labels` or `parameters`.
 
         >>> answer = absorb.Chain({"a": {"a": 3, "b": 1}}).sensitivity("a", steps=True)
         >>> answer.value, answer.moves["a"]["b"]
         (Fraction(4, 1), Fraction(-16, 1))
         """
-        if steps and reward is not None:
-            raise Error("a sensitivity is about one answer: pass steps=True or reward=, not both")
-        options = dict(target=self._states.some_names(target, "the target"), steps=steps, reward=reward, by=by)
-        return self._answer("sensitivity", start, initial, all, digits, options)
+        return self._ask("sensitivity", locals())
 
     def stationary(self, *, reward: Names = None, by_label: bool = False, digits: int | None = None) -> Classes:
         """For each closed class, its `period` and each state's long-run share (`stationary`) and `return_time`.
@@ -426,7 +415,9 @@ class Chain:
         >>> absorb.Chain([[1, 1], [1, 0]]).stationary().stationary
         {0: Fraction(2, 3), 1: Fraction(1, 3)}
         """
-        records, notes = self._model.ask("stationary", dict(reward=reward, by_label=by_label, digits=digits))
+        records, notes = self._model.ask(
+            "stationary", dict(reward=reward, by_label=by_label), None, None, False, digits
+        )
         warn(notes)
         return Classes(records, Context(records, self._states, {}))
 
@@ -437,9 +428,9 @@ class Chain:
         >>> check.findings[0].kind, check[0].share
         ('lockstep', Fraction(1, 2))
         """
-        records, notes = self._started(start, initial).ask("check", dict(digits=digits))
+        records, notes = self._started(start, initial).ask("check", {}, None, None, False, digits)
         warn(notes)
-        return Answer(records, Context(records, self._states, {}), "state")
+        return Answer(records, Context(records, self._states, {}))
 
     @overload
     def sample(
@@ -487,10 +478,10 @@ class Chain:
         import random
 
         options = dict(
-            runs=runs,
+            runs=1 if runs is None else runs,
             length=length,
             end_in=self._states.some_names(end_in, "end_in="),
-            first_arrival=first_arrival,
+            first_arrival=first_arrival or False,
             seed=random.getrandbits(32) if seed is None else seed,
         )
         drawn, notes = self._started(start, initial).sample(self._states.symbols, options)
@@ -535,25 +526,26 @@ class Chain:
         warn(notes)
         save(path, text)
 
-    def _answer(
-        self, question: str, start: Any, initial: Any, all: bool, digits: Any, options: dict[str, Any], **lists: Any
-    ) -> Answer:
-        """The `lists` are options that take horizons or levels."""
-        if (start is not None) + (initial is not None) + bool(all) > 1:
+    def _ask(self, question: str, arguments: dict[str, Any]) -> Answer:
+        """The `arguments` are those of a question's method. The library fills its options from them by name."""
+        options = {name: value for name, value in arguments.items() if value is not None and name != "self"}
+        start, initial, all = options.pop("start", None), options.pop("initial", None), bool(options.pop("all", False))
+        digits, states = options.pop("digits", None), self._states
+        if (start is not None) + (initial is not None) + all > 1:
             raise Error("the start is given twice: pass just one of a start, initial= and all=True")
-        options["start"], options["all"], options["digits"] = self._states.some_names(start, "the start"), all, digits
-        if initial is not None:
-            options["initial"] = self._states.weighted(initial, "initial=")
         horizons: dict[str, Any] = {}
-        for keyword, numbers in lists.items():
-            if numbers is not None:
-                named = _named(keyword, numbers)
-                options[keyword] = list(named.items())
+        for name, value in options.items():
+            if name in _SETS:
+                options[name] = states.sets(value, _SETS[name], may_be_empty=name == "avoid")
+            elif name in _NUMBERS:
+                named = _named(name, value)
+                options[name] = list(named)
                 horizons.update(named)
-        records, notes = self._model.ask(question, options)
+        weights = None if initial is None else states.weighted(initial, "initial=")
+        records, notes = self._model.ask(question, options, states.some_names(start, "the start"), weights, all, digits)
         if notes:
             warn(notes)
-        return Answer(records, Context(records, self._states, horizons), "start")
+        return Answer(records, Context(records, states, horizons))
 
     def _started(self, start: Any, initial: Any) -> Model:
         """The model, with a start in place of its own if one is given."""

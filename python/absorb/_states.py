@@ -1,7 +1,7 @@
 """The user's own values for a chain's states, which the library knows by name."""
 
 import operator
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Sized
 from typing import Any
 
 from absorb._native import Error, Model, Packed
@@ -89,6 +89,15 @@ class States:
             mask = self.weighted(selection if hasattr(selection, "items") else items, f"the mask for {role}")
             return [name for name, is_chosen in mask if is_chosen]
         return [self.name(value) for value in items]
+
+    def sets(self, selection: Any, role: str, *, may_be_empty: bool) -> Sequence[str | bytearray]:
+        """`names`, where a test is a mask of bytes. One that no state passes is an empty set, and no mistake."""
+        if callable(selection) and self.position(selection) is None:
+            return [bytearray(map(bool, map(selection, self.values)))]
+        names = self.names(selection, role)
+        if not (names or may_be_empty or (isinstance(selection, Sized) and len(selection) > 0)):
+            raise Error(f"{role} holds no state: give at least one")
+        return names or [bytearray(len(self.values))]
 
     def some_names(self, selection: Any, role: str) -> list[str] | None:
         """`names` for an option whose absence means something else than no states."""

@@ -1,38 +1,14 @@
 """The mappings in an answer."""
 
 import itertools
-import math
-from collections.abc import Hashable, Iterator, Mapping
-from decimal import Decimal
-from fractions import Fraction
+from collections.abc import Container, Hashable, Iterator, Mapping
 from typing import Any
 
-from absorb._native import Entries, Records
-from absorb._states import States
+from absorb._context import Context
+from absorb._grids import index, to_array
+from absorb._native import Entries
 
-_ZEROS_LEFT_OUT = frozenset({"absorption", "visits", "distribution", "distributions", "stationary"})
 _SHOWN = 20
-
-
-class Context:
-    """What all the parts of one answer share."""
-
-    __slots__ = ("_domains", "horizons", "records", "states")
-
-    def __init__(self, records: Records, states: States, horizons: dict[str, Any]) -> None:
-        self.records, self.states, self.horizons = records, states, horizons
-        self._domains: dict[str, dict[Hashable, int]] = {}
-
-    @property
-    def terms(self) -> tuple[Any, dict[str, Any]]:
-        return self.states.values, self.horizons
-
-    def domain(self, field: str) -> dict[Hashable, int]:
-        """The keys of a field that leaves its zeros out, with those, each with its place in a wide table."""
-        if field not in self._domains:
-            _, (_, _, columns, _) = self.records.only(0).grid(field, False, self.terms)
-            self._domains[field] = {column[-1]: place for place, column in enumerate(columns)}
-        return self._domains[field]
 
 
 class Values(Mapping[Any, Any]):
@@ -64,15 +40,16 @@ class Values(Mapping[Any, Any]):
         return self._known_places
 
     def __getitem__(self, key: Any) -> Any:
-        place = self._find(key, self._places)
-        if place is not None:
-            return self._at(place)
-        if self._leaves_zeros_out() and self._find(key, self._context.domain(self._field)) is not None:
-            return self._zero()
+        if (own := _spelling(key, self._places)) in self._places:
+            return self._at(self._places[own])
+        if (zero := self._entries.omitted_zero()) is not None:
+            domain = self._context.domain(self._field, self._entries)
+            if _spelling(key, domain) in domain:
+                return zero
         raise KeyError(key)
 
     def __contains__(self, key: object) -> bool:
-        return self._find(key, self._places) is not None
+        return _spelling(key, self._places) in self._places
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self._places)
@@ -98,50 +75,18 @@ class Values(Mapping[Any, Any]):
 
     def to_numpy(self, *, exact: bool = False) -> Any:
         """An array of the nearest floats, zeros included. With `exact`, it holds the numbers themselves."""
-        return self._rows(exact)[0] if self._is_nested() else self._row(self._all_keys(), exact)
+        cells = to_array(self._entries.grid(), exact)
+        return cells if self._entries.is_nested() else cells[0]
 
     def to_frame(self, *, exact: bool = False) -> Any:
         """`to_numpy` as a DataFrame, with a row for each key."""
         import pandas
 
-        cells, columns = self._rows(exact) if self._is_nested() else (self.to_numpy(exact=exact), [self._field])
-        return pandas.DataFrame(cells, flat_index(self._all_keys()), flat_index(columns))
-
-    def _rows(self, exact: bool) -> tuple[Any, list[Hashable]]:
-        """A row for each inner mapping, and the keys of the columns."""
-        import numpy
-
-        columns = list(dict.fromkeys(key for inner in self.values() for key in inner._all_keys()))
-        return numpy.array([inner._row(columns, exact) for inner in self.values()]), columns
-
-    def _row(self, keys: list[Hashable], exact: bool) -> Any:
-        """A key that has no number gets 0 if zeros are left out, and otherwise NaN or `None`."""
-        import numpy
-
-        floats = None if exact else self._entries.floats()
-        if floats is None:
-            numbers = numpy.array(self._entries.values(), object)
-            row = numpy.full(len(keys), self._zero() if self._leaves_zeros_out() else None)
-        else:
-            numbers, row = (
-                numpy.frombuffer(floats),
-                numpy.full(len(keys), 0.0 if self._leaves_zeros_out() else math.nan),
-            )
-        places = dict(zip(keys, range(len(keys)), strict=True))
-        row[[places[key] for key in self]] = numbers
-        return row
-
-    def _all_keys(self) -> list[Hashable]:
-        return list(self._context.domain(self._field) if self._leaves_zeros_out() else self)
-
-    def _is_nested(self) -> bool:
-        return self._entries.is_nested()
-
-    def _leaves_zeros_out(self) -> bool:
-        return self._field in _ZEROS_LEFT_OUT and not self._is_nested()
-
-    def _zero(self) -> Fraction | Decimal:
-        return Decimal(0) if self._context.records.is_rounded() else Fraction(0)
+        grid, terms = self._entries.grid(), self._context.terms
+        cells, (_, rows), columns = to_array(grid, exact), grid.rows(terms), grid.columns(terms)
+        if not rows:
+            cells, rows, columns = cells.T, columns, [[self._field]]
+        return pandas.DataFrame(cells, index(rows), index(columns))
 
     def _at(self, place: int) -> Any:
         if place in self._maps:
@@ -151,19 +96,10 @@ class Values(Mapping[Any, Any]):
             value = self._maps[place] = Values(value, self._context, self._field)
         return value
 
-    @staticmethod
-    def _find(key: Any, places: dict[Hashable, int]) -> int | None:
-        """As in a question, 3 finds a file's state "3"."""
-        place = places.get(key)
-        return places.get(str(key)) if place is None else place
 
-
-def flat_index(keys: list[Hashable], name: str | None = None) -> Any:
-    """The keys as they are. pandas would make levels of tuples, and floats of integers that stand beside one."""
-    import pandas
-
-    dtype = object if len(set(map(type, keys))) > 1 else None
-    return pandas.Index(keys, dtype, name=name, tupleize_cols=False)
+def _spelling(key: Any, known: Container[Hashable]) -> Any:
+    """As in a question, 3 finds a file's state "3"."""
+    return key if key in known else str(key)
 
 
 def _shown(value: object) -> str:

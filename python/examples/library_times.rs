@@ -9,7 +9,6 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use absorb::Precision;
-use absorb::analysis::Starts;
 use absorb::format::{Given, Reader};
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -35,11 +34,13 @@ fn main() -> Result<(), Box<dyn Error>> {
             listing.add_move(from, to, &weight)?;
         }
         let chain = listing.finish()?.to_chain()?;
-        let starts = if starts == "all" { Starts::all() } else { Starts::each(&chain, [0])? };
-        if question == "visits" {
-            black_box(chain.visits().precision(precision).ask(&starts)?);
-        } else {
-            black_box(chain.absorption().precision(precision).ask(&starts)?);
+        let (visits, solve) =
+            (chain.visits().precision(precision), chain.absorption().precision(precision));
+        match (question == "visits", starts == "all") {
+            (true, true) => drop(black_box(visits.all()?)),
+            (true, false) => drop(black_box(visits.from(0)?)),
+            (false, true) => drop(black_box(solve.all()?)),
+            (false, false) => drop(black_box(solve.from(0)?)),
         }
         Ok(())
     };

@@ -1,31 +1,16 @@
 //! An answer's records, whose numbers become Python's only when they are asked for.
 
-use std::sync::Arc;
+use std::sync::OnceLock;
 
-use absorb::present::{Answer, Key, Layout, Style, Value};
+use absorb::present::{Answer, Breakdown, Key, Layout, Style};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyByteArray, PyDict, PyFloat, PyList};
+use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::PyDict;
 
-use crate::error::{guarded, unwritten};
-use crate::keywords::{Keyword, Keywords};
-use crate::{cells, wording, work};
-
-/// The user's own values for the library's keys: the states in order, and the horizons by name.
-type Terms<'py> = (Bound<'py, PyAny>, Bound<'py, PyDict>);
-
-fn own_key<'py>(key: &Key, (states, horizons): &Terms<'py>) -> PyResult<Bound<'py, PyAny>> {
-    let py = states.py();
-    match key {
-        Key::State(state) => states.get_item(state.position()),
-        Key::Name(name) => name.into_bound_py_any(py),
-        // The library names those that nobody asked for, such as `0.5` and `inf`.
-        Key::Horizon(name) => match horizons.get_item(name)? {
-            Some(asked) => Ok(asked),
-            None => py.get_type::<PyFloat>().call1((name,)),
-        },
-    }
-}
+use crate::error::{guarded, raised, unwritten};
+use crate::grids::{OwnedGrid, Owner, Terms, own_key};
+use crate::{cells, options, wording, work};
 
 /// One start's fields, one class's, or all of them.
 #[pyclass(frozen, module = "absorb._native")]
@@ -33,35 +18,29 @@ pub(crate) struct Records {
     pub(crate) answer: Answer,
 }
 
-/// Row headings, the keys of the rows and of the columns, and the cells.
-type Table<'py> = (
-    Vec<&'static str>,
-    Vec<Vec<Bound<'py, PyAny>>>,
-    Vec<Vec<Bound<'py, PyAny>>>,
-    Bound<'py, PyAny>,
-);
-
 #[pymethods]
 impl Records {
-    /// The position of the state that each record is about.
-    fn subjects(&self) -> Vec<Option<usize>> {
-        self.answer.subjects().iter().map(|subject| subject.map(|state| state.position())).collect()
+    /// The key in JSON of what the records are about.
+    fn subject(&self) -> Option<&'static str> {
+        self.answer.subject()
     }
 
-    /// Whether the numbers are decimals.
-    fn is_rounded(&self) -> bool {
-        self.answer.digits().is_some()
+    /// The position of the state that each record is about.
+    fn subjects(&self) -> Vec<Option<usize>> {
+        self.answer.subjects().map(|subject| subject.map(|state| state.position())).collect()
     }
 
     fn only(&self, record: usize) -> PyResult<Self> {
         guarded(|| Ok(Self { answer: self.answer.only(record) }))
     }
 
-    /// A record's fields, where a map is an `Entries`.
+    /// A record's fields, where one with parts is an `Entries`.
     fn fields<'py>(&self, py: Python<'py>, record: usize) -> PyResult<Bound<'py, PyDict>> {
         let fields = PyDict::new(py);
-        for (key, value) in guarded(|| Ok(self.answer.fields(record)))? {
-            fields.set_item(key, Item::new(value).to_python(py)?)?;
+        for field in guarded(|| Ok(self.answer.fields(record)))? {
+            if let Key::Name(key) = field.key() {
+                fields.set_item(key, to_python(py, &field)?)?;
+            }
         }
         Ok(fields)
     }
@@ -71,33 +50,8 @@ impl Records {
         work::run_aside(py, move || Ok(answer.facts()))
     }
 
-    /// The cells are a list of numbers if `exact` or if there are formulas, and otherwise the bytes of floats. Without `terms`
-    /// the keys are left out.
-    fn grid<'py>(
-        &self,
-        py: Python<'py>,
-        key: Option<String>,
-        exact: bool,
-        terms: Option<Terms<'py>>,
-    ) -> PyResult<(usize, Table<'py>)> {
-        let answer = self.answer.clone();
-        let (grid, floats) = work::run_aside(py, move || {
-            let grid = answer.grid(key.as_deref())?;
-            let floats = (!exact).then(|| cells::float_bytes(grid.cells.iter())).flatten();
-            Ok((grid, floats))
-        })?;
-        let numbers = match floats {
-            Some(floats) => PyByteArray::new(py, &floats).into_any(),
-            None => {
-                list_of(py, grid.cells.iter().map(|cell| cells::to_python(py, cell)))?.into_any()
-            }
-        };
-        let own = |all: &[Vec<Key>]| -> PyResult<_> {
-            let Some(terms) = &terms else { return Ok(Vec::new()) };
-            all.iter().map(|keys| keys.iter().map(|key| own_key(key, terms)).collect()).collect()
-        };
-        let (rows, columns) = (own(&grid.rows)?, own(&grid.columns)?);
-        Ok((grid.rows.len(), (grid.row_headings, rows, columns, numbers)))
+    fn grid(&self, key: Option<String>) -> OwnedGrid {
+        OwnedGrid(Owner::Answer(self.answer.clone(), key))
     }
 
     fn preview(&self, py: Python<'_>, html: bool) -> PyResult<String> {
@@ -105,15 +59,27 @@ impl Records {
         work::run_aside(py, move || Ok(answer.preview(style, html)))
     }
 
-    fn write(&self, options: &Bound<PyDict>) -> PyResult<String> {
-        let (py, options, answer) = (options.py(), Keywords::new(options)?, self.answer.clone());
-        let mut style = style(options.get("format", Keyword::choice)?.unwrap_or(Layout::Text));
-        style.is_wide = options.flag("wide")?;
-        work::run_aside(py, move || {
+    fn write(&self, format: &Bound<PyAny>, wide: &Bound<PyAny>) -> PyResult<String> {
+        let (answer, mut style) = (self.answer.clone(), style(options::read("format", format)?));
+        style.is_wide = options::read("wide", wide)?;
+        work::run_aside(format.py(), move || {
             let mut text = Vec::new();
             answer.write(style, &mut text).map_err(unwritten)?;
             Ok(String::from_utf8_lossy(&text).into_owned())
         })
+    }
+
+    /// For a pickle: the records without their chain, and the positions of the states in them.
+    fn dump(&self, py: Python<'_>) -> PyResult<(Vec<u8>, Vec<usize>)> {
+        let answer = self.answer.clone();
+        let positions =
+            |answer: &Answer| answer.states().iter().map(|state| state.position()).collect();
+        work::run_aside(py, move || Ok((answer.to_bytes()?, positions(&answer))))
+    }
+
+    #[staticmethod]
+    fn restore(py: Python<'_>, bytes: PyBackedBytes) -> PyResult<Self> {
+        work::run_aside(py, move || Ok(Self { answer: Answer::from_bytes(&bytes)? }))
     }
 }
 
@@ -123,100 +89,76 @@ fn style(layout: Layout) -> Style {
     style
 }
 
+/// A number, or else an `Entries`.
+fn to_python<'py>(py: Python<'py>, part: &Breakdown) -> PyResult<Bound<'py, PyAny>> {
+    match part.cell() {
+        Some(cell) => cells::to_python(py, cell),
+        None => Entries { whole: part.clone(), parts: OnceLock::new() }.into_bound_py_any(py),
+    }
+}
+
 /// The keys and the values of one map in an answer.
 #[pyclass(frozen, module = "absorb._native")]
-#[derive(Clone)]
 pub(crate) struct Entries {
-    keys: Arc<[Key]>,
-    items: Arc<[Item]>,
+    whole: Breakdown,
+    parts: OnceLock<Vec<Breakdown>>,
 }
 
-enum Item {
-    Cell(Value),
-    Map(Entries),
-}
-
-impl Item {
-    /// An answer's maps nest only two deep.
-    fn new(value: Value) -> Self {
-        let Value::Map(entries) = value else { return Self::Cell(value) };
-        let (keys, items): (Vec<_>, Vec<_>) =
-            entries.into_iter().map(|(key, value)| (key, Self::new(value))).unzip();
-        Self::Map(Entries { keys: keys.into(), items: items.into() })
-    }
-
-    fn to_python<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        match self {
-            Self::Cell(cell) => cells::to_python(py, cell),
-            Self::Map(inner) => inner.clone().into_bound_py_any(py),
-        }
+impl Entries {
+    fn parts(&self) -> &[Breakdown] {
+        self.parts.get_or_init(|| self.whole.parts().collect())
     }
 }
 
 #[pymethods]
 impl Entries {
     fn __len__(&self) -> usize {
-        self.keys.len()
+        self.parts().len()
     }
 
     /// Each key with its place.
     fn places<'py>(&self, py: Python<'py>, terms: Terms<'py>) -> PyResult<Bound<'py, PyDict>> {
         let places = PyDict::new(py);
-        for (place, key) in self.keys.iter().enumerate() {
-            places.set_item(own_key(key, &terms)?, place)?;
+        for (place, part) in self.parts().iter().enumerate() {
+            places.set_item(own_key(part.key(), &terms)?, place)?;
         }
         Ok(places)
     }
 
     fn value<'py>(&self, py: Python<'py>, place: usize) -> PyResult<Bound<'py, PyAny>> {
-        guarded(|| self.items[place].to_python(py))
+        guarded(|| to_python(py, &self.parts()[place]))
     }
 
-    fn values<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        list_of(py, self.items.iter().map(|item| item.to_python(py)))
+    /// What each key that is left out stands for, if zeros are.
+    fn omitted_zero<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        self.whole.omitted_zero().map(|zero| cells::to_python(py, zero)).transpose()
     }
 
     /// Plain dicts, with every number converted.
-    fn to_dict<'py>(&self, py: Python<'py>, terms: Terms<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let dict = PyDict::new(py);
-        for (key, item) in self.keys.iter().zip(&*self.items) {
-            py.check_signals()?;
-            let value = match item {
-                Item::Cell(cell) => cells::to_python(py, cell)?,
-                Item::Map(inner) => inner.to_dict(py, terms.clone())?.into_any(),
-            };
-            dict.set_item(own_key(key, &terms)?, value)?;
-        }
-        Ok(dict)
+    fn to_dict<'py>(&self, terms: Terms<'py>) -> PyResult<Bound<'py, PyAny>> {
+        plain(&self.whole, &terms)
     }
 
     /// Whether the values are maps.
-    fn is_nested(&self) -> bool {
-        matches!(self.items.first(), Some(Item::Map(_)))
+    fn is_nested(&self) -> PyResult<bool> {
+        Ok(self.whole.grid().map_err(raised)?.row_headings().next().is_some())
     }
 
-    /// The bytes of the nearest floats, unless there are formulas.
-    fn floats<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyByteArray>>> {
-        let items = self.items.clone();
-        let floats = work::run_aside(py, move || {
-            let numbers = items.iter().filter_map(|item| match item {
-                Item::Cell(cell) => Some(cell),
-                Item::Map(_) => None,
-            });
-            Ok(cells::float_bytes(numbers))
-        })?;
-        Ok(floats.map(|floats| PyByteArray::new(py, &floats)))
+    fn grid(&self) -> OwnedGrid {
+        OwnedGrid(Owner::Breakdown(self.whole.clone()))
     }
 }
 
-fn list_of<'py>(
-    py: Python<'py>,
-    items: impl Iterator<Item = PyResult<Bound<'py, PyAny>>>,
-) -> PyResult<Bound<'py, PyList>> {
-    let list = PyList::empty(py);
-    for item in items {
-        py.check_signals()?;
-        list.append(item?)?;
+/// It recurses once for each axis.
+fn plain<'py>(whole: &Breakdown, terms: &Terms<'py>) -> PyResult<Bound<'py, PyAny>> {
+    let py = terms.0.py();
+    if let Some(cell) = whole.cell() {
+        return cells::to_python(py, cell);
     }
-    Ok(list)
+    let dict = PyDict::new(py);
+    for part in whole.parts() {
+        py.check_signals()?;
+        dict.set_item(own_key(part.key(), terms)?, plain(&part, terms)?)?;
+    }
+    Ok(dict.into_any())
 }

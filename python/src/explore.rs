@@ -5,10 +5,10 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyIterator, PyList, PyMapping, PyString, PyTuple};
 
 use crate::error::{guarded, raised, refusal, shown};
-use crate::keywords::Keyword;
 use crate::listing::Moves;
 use crate::model::Model;
 use crate::numbering::Numbering;
+use crate::options;
 use crate::{names, scalars};
 
 /// The chain, and its states in order.
@@ -23,7 +23,7 @@ pub(crate) fn explore<'py>(
     options: &Bound<'py, PyDict>,
 ) -> PyResult<Built<'py>> {
     guarded(|| {
-        let limit = Keyword("limit", limit).read("a number of states")?;
+        let limit = options::read("limit", &limit)?;
         let mut graph = Graph::new(starts, options, limit)?;
         let (start_count, mut from) = (graph.states.len(), 0);
         while from < graph.states.len() {

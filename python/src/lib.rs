@@ -11,17 +11,17 @@ mod error;
 mod explore;
 mod fitting;
 mod formula;
-mod keywords;
+mod grids;
 mod listing;
 mod model;
 mod names;
 mod numbering;
 mod options;
 mod packing;
-mod questions;
 mod reading;
 mod runs;
 mod scalars;
+mod starts;
 mod wording;
 mod work;
 
@@ -46,6 +46,8 @@ mod _native {
     use crate::fitting::{fit_sequences, fit_text};
     #[pymodule_export]
     use crate::formula::Formula;
+    #[pymodule_export]
+    use crate::grids::OwnedGrid;
     #[pymodule_export]
     use crate::model::Model;
     #[pymodule_export]

@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use absorb::analysis::Method;
 use absorb::format::{Format, Reader, Writer, note_if_doubted};
-use absorb::present::{self, Diagram, Markup, Question};
+use absorb::present::{self, Diagram, Markup, Question, Starts};
 use absorb::{BigInt, Chain, Parametric, Precision, StateId, WeightKind};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -12,11 +11,23 @@ use pyo3::types::{PyDict, PyList};
 
 use crate::answer::Records;
 use crate::error::{raised, refusal, unwritten};
-use crate::keywords::{Keyword, Keywords};
-use crate::{formula, questions, runs, scalars, wording, work};
+use crate::{formula, options, runs, scalars, starts, wording, work};
 
 /// Some text, and the notes on it.
 type Noted = (String, Vec<String>);
+
+#[derive(serde::Deserialize)]
+struct Report {
+    title: Option<String>,
+    seed: Option<u32>,
+}
+
+#[derive(serde::Deserialize)]
+struct Conversion {
+    to: Option<Format>,
+    probabilities: Option<bool>,
+    digits: Option<usize>,
+}
 
 #[pyclass(frozen, module = "absorb._native")]
 pub(crate) struct Model {
@@ -163,7 +174,7 @@ impl Model {
     }
 
     fn with_start(&self, weights: &Bound<PyAny>) -> PyResult<Self> {
-        let shares = questions::distribution(weights)?;
+        let shares = starts::distribution(weights)?;
         self.with(weights.py(), |chain| chain.with_start(shares)).map(Self::new)
     }
 
@@ -196,13 +207,23 @@ impl Model {
     // Questions.
 
     /// The answer to the question of a command's name, and the notes on it.
-    fn ask(&self, name: &str, options: &Bound<PyDict>) -> PyResult<(Records, Vec<String>)> {
-        let (py, options, chain) = (options.py(), Keywords::new(options)?, self.chain.clone());
-        let question = questions::question(name, &options)?;
-        let (starts, precision) = (questions::starts(&chain, &options)?, options.precision()?);
-        work::run(py, question.is_instant(&chain, starts.as_ref(), precision), move || {
-            let answer = question.ask(&chain, starts.as_ref(), precision)?;
-            let notes = wording::notes(&answer.notes());
+    fn ask(
+        &self,
+        name: &str,
+        options: &Bound<PyDict>,
+        start: Option<Vec<String>>,
+        initial: Option<&Bound<PyAny>>,
+        all: bool,
+        digits: &Bound<PyAny>,
+    ) -> PyResult<(Records, Vec<String>)> {
+        let (question, chain): (Question, _) =
+            (options::fill_variant(name, options)?, self.chain.clone());
+        let starts = starts::starts(start, initial, all)?;
+        let precision = options::read::<Option<_>>("digits", digits)?
+            .map_or(Precision::Exact, Precision::Digits);
+        work::run(options.py(), question.is_instant(&chain, &starts, precision), move || {
+            let answer = question.ask(&chain, &starts, precision)?;
+            let notes = wording::notes(answer.notes());
             Ok((Records { answer }, notes))
         })
     }
@@ -210,8 +231,8 @@ impl Model {
     fn doomsday<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
         let chain = self.numeric()?;
         // The puzzle costs what this does: one solve.
-        let visits = Question::Visits { within: Vec::new(), by_label: false, method: Method::Fast };
-        let is_instant = visits.is_instant(&chain, None, Precision::Exact);
+        let solve: Question = options::fill_variant("solve", &PyDict::new(py))?;
+        let is_instant = solve.is_instant(&chain, &Starts::all(), Precision::Exact);
         let answer = work::run(py, is_instant, move || chain.doomsday())?;
         answer.into_iter().map(|number| scalars::integer(py, &BigInt::from(number))).collect()
     }
@@ -221,14 +242,14 @@ impl Model {
         symbols: &Bound<'py, PyList>,
         options: &Bound<PyDict>,
     ) -> PyResult<(Vec<Bound<'py, PyList>>, Vec<String>)> {
-        runs::sample(self.numeric()?, symbols, &Keywords::new(options)?)
+        runs::sample(self.numeric()?, symbols, options::fill(options)?)
     }
 
     // Pages and files.
 
     fn explain(&self, format: Bound<PyAny>) -> PyResult<Noted> {
         let py = format.py();
-        let markup: Markup = Keyword("format", format).choice()?;
+        let markup: Markup = options::read("format", &format)?;
         let (lesson, notes) =
             self.with(py, move |chain| present::explain(&chain, markup, false))?;
         Ok((lesson, wording::notes(&notes)))
@@ -243,24 +264,24 @@ impl Model {
     }
 
     fn report(&self, options: &Bound<PyDict>) -> PyResult<String> {
-        let (py, options) = (options.py(), Keywords::new(options)?);
-        let (title, seed) = (options.get("title", Keyword::text)?, options.seed()?);
+        let (py, Report { title, seed }) = (options.py(), options::fill(options)?);
         self.with(py, move |chain| {
-            present::report(&chain.to_chain()?, &title.unwrap_or_default(), seed)
+            present::report(&chain.to_chain()?, &title.unwrap_or_default(), seed.unwrap_or(1))
         })
     }
 
     /// The chain in the format that `to` names, or else in that of the `path`.
     fn convert(&self, path: Option<PathBuf>, options: &Bound<PyDict>) -> PyResult<Noted> {
-        let (py, options) = (options.py(), Keywords::new(options)?);
+        let (py, Conversion { to, probabilities, digits }) =
+            (options.py(), options::fill(options)?);
         let by_name = path.map_or(Some(Format::Json), |path| Format::for_output(&path));
-        let format = options.get("to", Keyword::choice)?.or(by_name).ok_or_else(|| {
+        let format = to.or(by_name).ok_or_else(|| {
             refusal(
                 "the file's name shows no format: end it in .json, .csv, .drn or .tra, or pass to=",
             )
         })?;
-        let writer = Writer::new(format).probabilities(options.flag("probabilities")?);
-        let writer = options.digits()?.into_iter().fold(writer, Writer::digits);
+        let writer = Writer::new(format).probabilities(probabilities.unwrap_or(false));
+        let writer = digits.into_iter().fold(writer, Writer::digits);
         self.with(py, move |chain| {
             let mut text = Vec::new();
             let note = writer.write_parametric(&chain, &mut text).map_err(unwritten)?;

@@ -8,21 +8,50 @@ use std::fmt;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
-use pyo3::types::{PyBool, PyBytes, PyDict, PyString};
-use serde::de::value::{MapDeserializer, SeqDeserializer};
+use pyo3::types::{PyBool, PyByteArray, PyBytes, PyDict, PyString};
+use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
 use serde::de::{self, DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
 
 use crate::error::{refusal, shown};
 
 /// A keyword that is missing or `None` leaves its field at the default.
 pub(crate) fn fill<T: DeserializeOwned>(keywords: &Bound<PyDict>) -> PyResult<T> {
+    read_all(keywords, |all| T::deserialize(all))
+}
+
+/// The same for the struct in one variant of an enum.
+pub(crate) fn fill_variant<T: DeserializeOwned>(
+    variant: &str,
+    keywords: &Bound<PyDict>,
+) -> PyResult<T> {
+    read_all(keywords, |all| {
+        T::deserialize(MapAccessDeserializer::new(MapDeserializer::new(
+            [(variant, all)].into_iter(),
+        )))
+    })
+}
+
+/// The value of one keyword.
+pub(crate) fn read<T: DeserializeOwned>(name: &str, value: &Bound<PyAny>) -> PyResult<T> {
+    let keyword = Keyword {
+        name: PyString::new(value.py(), name).try_into()?,
+        value: value.clone(),
+        is_used: true.into(),
+    };
+    Ok(T::deserialize(Field::One(&keyword, value.clone()))
+        .map_err(|mistake| mistake.of(&keyword))?)
+}
+
+fn read_all<T>(
+    keywords: &Bound<PyDict>,
+    read: impl FnOnce(Field) -> Result<T, Mistake>,
+) -> PyResult<T> {
     let given = keywords.iter().filter(|(_, value)| !value.is_none());
     let keyword = |(name, value): (Bound<PyAny>, _)| {
         Ok(Keyword { name: name.extract()?, value, is_used: false.into() })
     };
     let keywords = given.map(keyword).collect::<PyResult<Vec<_>>>()?;
-    let options = T::deserialize(Field::All(&keywords))
-        .map_err(|(Mistake::Unnamed(words) | Mistake::Named(words))| refusal(words))?;
+    let options = read(Field::All(&keywords))?;
     match keywords.iter().find(|keyword| !keyword.is_used.get()) {
         Some(unknown) => {
             Err(PyTypeError::new_err(format!("unexpected keyword argument {:?}", &*unknown.name)))
@@ -58,6 +87,12 @@ impl fmt::Display for Mistake {
 }
 
 impl std::error::Error for Mistake {}
+
+impl From<Mistake> for PyErr {
+    fn from(mistake: Mistake) -> Self {
+        refusal(mistake.to_string())
+    }
+}
 
 impl de::Error for Mistake {
     fn custom<T: fmt::Display>(words: T) -> Self {
@@ -128,7 +163,10 @@ impl<'de> Deserializer<'de> for Field<'_, '_> {
     type Error = Mistake;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
-        visitor.visit_string(self.text()?)
+        match self.value()?.cast::<PyByteArray>() {
+            Ok(mask) => visitor.visit_bytes(&mask.to_vec()),
+            Err(_) => visitor.visit_string(self.text()?),
+        }
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
@@ -144,7 +182,7 @@ impl<'de> Deserializer<'de> for Field<'_, '_> {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
-        visitor.visit_some(self)
+        if self.value()?.is_none() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
     fn deserialize_enum<V: Visitor<'de>>(

@@ -7,7 +7,6 @@ use pyo3::prelude::*;
 use pyo3::types::PyList;
 
 use crate::error::refusal;
-use crate::keywords::{Keyword, Keywords};
 use crate::{wording, work};
 
 /// The most states in the runs of one call, whose lists then take 800 MB.
@@ -20,15 +19,8 @@ const STATES_FOR_A_LIST: usize = 8;
 pub(crate) fn sample<'py>(
     chain: Chain,
     symbols: &Bound<'py, PyList>,
-    options: &Keywords,
+    sampling: Sampling,
 ) -> PyResult<(Vec<Bound<'py, PyList>>, Vec<String>)> {
-    let sampling = Sampling {
-        seed: options.seed()?,
-        count: options.get("runs", Keyword::count)?.unwrap_or(1),
-        length: options.get("length", Keyword::count)?,
-        end_in: options.texts("end_in")?,
-        first_arrival: options.flag("first_arrival")?,
-    };
     if sampling.first_arrival && sampling.length.is_none() {
         return Err(refusal("a first arrival needs a length to arrive at: pass length="));
     }

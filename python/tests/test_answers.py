@@ -47,6 +47,10 @@ QUESTIONS = [
     (DUNGEON, "sensitivity", dict(target="Boss")),
     (DUNGEON, "sensitivity", dict(start="Lobby", target="Boss", by="states", digits=5)),
     (SHOP, "sensitivity", dict(start="a", reward="cost")),
+    (SHOP, "solve", dict(payoff="cost", reward="fun", variance=True)),
+    (SHOP, "time", dict(start="a", payoff="cost", at=1)),
+    (SHOP, "total", dict(payoff="cost", within=2)),
+    (SHOP, "sensitivity", dict(start="a", target="e", by="labels")),
     (DISKS, "passage", {}),
     (DISKS, "step", dict(all=True, k=0.5, digits=15)),
 ]
@@ -87,8 +91,11 @@ def test_an_answer_is_the_command_lines(command, file, question, keywords):
     def printed(*more):
         return command("absorb", question, path, *flags(keywords), *more, stdin=SHOP)
 
-    assert_holds(answer, json.loads(printed("--format", "json")))
-    assert answer.to_json() == printed("--format", "json")
+    as_json, copy = printed("--format", "json"), pickle.loads(pickle.dumps(answer))
+    for own in answer, copy:
+        assert_holds(own, json.loads(as_json))
+        assert own.to_json() == as_json
+    assert question == "sensitivity" or copy.to_frame().equals(answer.to_frame())
     assert answer.to_csv() == printed("--format", "csv")
     assert answer.to_text().split("\n\nLong")[0] == printed().split("\n\nLong")[0]
     assert repr(answer) and answer._repr_html_()
@@ -214,8 +221,34 @@ def test_a_random_start_may_be_floats(dungeon):
     assert answer.steps == answer.overall.steps == (answer["Lobby"].steps + 2 * answer["Cave"].steps) / 3
 
 
-def test_an_answer_pickles_as_plain_data(dungeon):
-    answer = dungeon.solve()
-    copy = pickle.loads(pickle.dumps(answer))
-    assert copy["Cave"].absorption == answer["Cave"].absorption and copy["Cave"].steps == answer["Cave"].steps
-    assert answer == dungeon.solve() != dungeon.solve(digits=3)
+def test_an_answer_pickles_without_its_chain():
+    chain = Chain.explore(
+        (0, "a"), lambda s: {(s[0] + 1, "a"): "p", "end": "1-p"} if s != "end" and s[0] < 2000 else {}
+    )
+    saved = pickle.dumps(chain.at(p=0.5).solve(digits=3))
+    assert len(saved) < 2000 and pickle.loads(saved).absorption.to_frame().index[0] == "end"
+    visits = Chain({"a": {"a": "p", "b": "1-p"}, "c": {"a": 1}}).visits()
+    copy = pickle.loads(pickle.dumps(visits["a"]))
+    assert copy == visits["a"] != visits["c"] and copy.visits["c"] == 0
+
+
+def test_with_rates_floats_have_their_digits_unless_fewer_were_asked_for():
+    chain = Chain([[-1, 1], [0, 0]])
+    answer = chain.step(0, 1)
+    for own in answer, answer.distribution, pickle.loads(pickle.dumps(answer)):
+        assert own.to_numpy().flat[0] == pytest.approx(math.exp(-1), rel=1e-10)
+    assert answer.distribution[0] == Decimal("0.367879")
+    assert chain.step(0, 1, digits=2).to_frame().iloc[0, 0] == 0.37
+
+
+def test_a_test_that_no_state_passes_is_an_empty_set():
+    coin = Chain([[1, 1], [0, 0]])
+    for nothing in (lambda state: False), numpy.array([False, False]):
+        assert coin.reach(0, target=nothing).probability == 0
+        assert coin.time(0, target=nothing, within=5).within[5] == 0
+        assert coin.reach(0, target=1, avoid=nothing).probability == 1
+
+
+def test_a_figure_near_a_tie_has_one_more_digit_and_a_note():
+    with pytest.warns(absorb.Note, match="one more digit"):
+        assert Chain([[7, 3], [5, 5]]).step(0, 10**9, digits=2).distribution[0] == Decimal("0.625")

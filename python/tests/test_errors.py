@@ -63,7 +63,7 @@ REFUSALS = [
     (lambda: COIN.solve(reward="gold"), "no reward 'gold'"),
     (lambda: COIN.solve(method="slow"), '"gauss-jordan"'),
     (lambda: COIN.solve().to_frame("typo"), "no column"),
-    (lambda: COIN.time(0, target=lambda state: False), "holds no state"),
+    (lambda: COIN.time(0, target=[]), "holds no state"),
     (lambda: COIN.time(0, quantile=2), "from 0 to 1"),
     (lambda: COIN.step(k=1), "pass a start or initial="),
     (lambda: COIN.step(0, k=0.5), "whole steps"),

@@ -41,9 +41,9 @@ impl Chain {
             }
             common = lcm(&common, &to_ubig(probability.denom().magnitude()));
         }
-        let numerator = |state: usize| match answer.probabilities().at(state as u32) {
-            Some(p) => &common / to_ubig(p.denom().magnitude()) * to_ubig(p.numer().magnitude()),
-            None => UBig::ZERO,
+        let numerator = |state: usize| {
+            let chance = answer.probabilities().at(state as u32);
+            &common / to_ubig(chance.denom().magnitude()) * to_ubig(chance.numer().magnitude())
         };
         let absorbing = (0..self.state_count()).filter(|&state| self.model.is_absorbing(state));
         Ok(absorbing.map(numerator).chain([common.clone()]).map(|n| to_biguint(&n)).collect())

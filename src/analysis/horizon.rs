@@ -37,7 +37,7 @@ impl sealed::Exact for &BigRational {
     }
 }
 
-pub(super) fn exact(horizons: impl IntoIterator<Item = impl Horizon>) -> Vec<RBig> {
+pub(super) fn exact<L: FromIterator<RBig>>(horizons: impl IntoIterator<Item = impl Horizon>) -> L {
     horizons.into_iter().map(|horizon| horizon.horizon()).collect()
 }
 
@@ -67,15 +67,9 @@ pub(super) fn steps(horizon: &RBig) -> Option<u64> {
     horizon.numerator().try_into().ok().filter(|_| horizon.is_int())
 }
 
-/// The numbers of the horizons up to the `last`, by ascending horizon.
-pub(super) fn ascending(horizons: &[RBig], last: Option<&RBig>) -> Vec<usize> {
-    let mut order: Vec<_> =
-        (0..horizons.len()).filter(|&number| is_up_to(&horizons[number], last)).collect();
+/// The numbers of the horizons that are wanted, by ascending horizon.
+pub(super) fn ascending(horizons: &[RBig], is_wanted: &[bool]) -> Vec<usize> {
+    let mut order: Vec<_> = (0..horizons.len()).filter(|&number| is_wanted[number]).collect();
     order.sort_by_key(|&number| &horizons[number]);
     order
-}
-
-/// Whether a horizon is no later than the `last` one that is wanted, if there is such a limit.
-pub(super) fn is_up_to(horizon: &RBig, last: Option<&RBig>) -> bool {
-    last.is_none_or(|last| horizon <= last)
 }

@@ -1,27 +1,51 @@
 //! Sums over each label.
 
-use super::figures::Figures;
+use super::evaluation::figures::Figures;
+use super::table::{Axis, Table};
 use crate::chain::model::Model;
 use crate::graph::groups::Groups;
 use crate::solve::arithmetic::Value;
-use crate::{Error, Remedy, Result};
+use crate::{Action, Error, Note, NoteKind, Remedy, Result};
 
-/// For each state, the numbers of its labels.
-pub(super) fn of_states(model: &Model) -> Result<Groups> {
-    if model.labels.is_empty() {
-        let remedy =
-            Remedy::edit("give its states labels, such as a column of text in a table of states");
-        return Err(Error::unsuitable("the chain has no labels to sum over", remedy));
+pub(super) fn check(model: &Model) -> Result<()> {
+    if !model.labels.is_empty() {
+        return Ok(());
     }
+    let remedy =
+        Remedy::edit("give its states labels, such as a column of text in a table of states");
+    Err(Error::unsuitable("the chain has no labels", remedy))
+}
+
+/// For each state, the numbers of its labels, if sums by label are asked for and there are any. The symbols
+/// of a chain that was fitted at order 1 are its states, so it has none.
+pub(super) fn of_states(model: &Model, by_label: bool) -> Option<Groups> {
     let members = (0..)
         .zip(&model.labels)
         .flat_map(|(label, (_, states))| states.iter().map(move |&state| (state as usize, label)));
-    Ok(Groups::by_key(model.len(), members))
+    (by_label && !model.labels.is_empty()).then(|| Groups::by_key(model.len(), members))
+}
+
+/// An axis of the labels if [`of_states`] has any, and otherwise of some states.
+pub(super) fn axis(model: &Model, by_label: bool, states: impl Iterator<Item = usize>) -> Axis {
+    match by_label && !model.labels.is_empty() {
+        true => Axis::of_labels("state", model),
+        false => Axis::of_states("state", states),
+    }
+}
+
+/// The table, with a note if sums by label were asked for in vain.
+pub(super) fn noted(mut table: Table, model: &Model, by_label: bool) -> Table {
+    if by_label && model.labels.is_empty() {
+        let note =
+            Note::new(NoteKind::Remark, "the chain has no labels, so each state stands for itself");
+        table.notes.insert(0, note.with(Remedy::new(Action::Labels, "to give it some")));
+    }
+    table
 }
 
 /// For each outcome, the labels of its states. A run that ends there visits all of them.
-pub(super) fn of_outcomes(model: &Model) -> Result<Groups> {
-    let (of_states, mut of_outcomes) = (of_states(model)?, Groups::default());
+pub(super) fn of_outcomes(model: &Model, of_states: &Groups) -> Groups {
+    let mut of_outcomes = Groups::default();
     for outcome in 0..model.classes().outcomes.len() {
         let states = model.classes().outcome(outcome).iter();
         let mut labels: Vec<_> = states.flat_map(|&state| &of_states[state as usize]).collect();
@@ -29,7 +53,7 @@ pub(super) fn of_outcomes(model: &Model) -> Result<Groups> {
         labels.dedup();
         of_outcomes.push(labels.into_iter().copied());
     }
-    Ok(of_outcomes)
+    of_outcomes
 }
 
 /// Figures whose keys are states, summed by the states' `labels` if there are any.

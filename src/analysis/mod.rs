@@ -38,51 +38,60 @@
 //!
 //! In fractions, a solve costs about the size of those factors times the length of the answer. A
 //! 2,500-state grid has fractions of 2,100 digits. With `digits`, the cost follows the number of
-//! digits instead, unless an answer is exactly on a rounding tie or cancels to exactly zero. Only
-//! the fraction can prove those.
+//! digits instead, unless a figure cancels to exactly zero, which only its fraction can prove. A figure
+//! on or very near a rounding tie gets about a second's further work, and otherwise has one more digit.
 
 mod absorption;
 mod check;
-mod digits;
 pub(crate) mod doomsday;
-mod figures;
+pub(crate) mod evaluation;
+mod finding;
 mod horizon;
 mod labels;
 pub(crate) mod linear;
-mod mean;
-mod parametric;
+mod number_list;
+mod outcomes;
 mod passage;
 mod powers;
-mod precision;
-mod question;
+pub(crate) mod question;
 pub(crate) mod reach;
-mod rewards;
+pub(crate) mod rewards;
 mod sensitivity;
 pub(crate) mod starts;
+mod state_set;
 mod stationary;
+pub(crate) mod table;
 mod textbook;
 mod time;
 mod total;
 mod trace;
-mod values;
+pub(crate) mod typed;
 mod visits;
 
 pub use absorption::{Absorption, AbsorptionQuestion};
-pub use check::{Check, Finding};
+pub use check::Check;
+pub use evaluation::precision::Precision;
+pub use finding::Finding;
 pub use horizon::Horizon;
-pub use mean::Mean;
 pub use passage::{Passage, PassageQuestion};
-pub use precision::Precision;
 pub use reach::{Reach, ReachQuestion};
-pub(crate) use rewards::ByReward;
 pub use sensitivity::{Sensitivity, SensitivityQuestion};
-pub use starts::{Answers, Starts};
 pub use stationary::{Stationary, StationaryQuestion};
 pub use textbook::Method;
-pub(crate) use time::{Asked, Clock};
 pub use time::{Time, TimeQuestion};
 pub use total::{Total, TotalQuestion};
 pub use trace::{StepQuestion, Trace, TraceQuestion};
-pub(crate) use values::Keys;
-pub use values::Values;
+pub use typed::mean::Mean;
+pub use typed::values::Values;
 pub use visits::VisitsQuestion;
+
+pub(crate) use absorption::SolveOptions;
+pub(crate) use check::CheckOptions;
+pub(crate) use passage::PassageOptions;
+pub(crate) use reach::ReachOptions;
+pub(crate) use sensitivity::SensitivityOptions;
+pub(crate) use stationary::StationaryOptions;
+pub(crate) use time::TimeOptions;
+pub(crate) use total::TotalOptions;
+pub(crate) use trace::StepOptions;
+pub(crate) use visits::VisitsOptions;

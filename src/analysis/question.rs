@@ -1,122 +1,138 @@
-//! What the questions' builders share: their fields, their precision, and the ways to ask them.
+//! What every question has in common.
+//!
+//! A question is one struct of options. The builders set its fields, and the command line and Python fill
+//! them by derive. Its folder also holds its schema and its calculation.
 
+use std::borrow::Cow;
+use std::fmt::Debug;
+
+use num_rational::BigRational;
+
+use super::evaluation::calculation::Calculation;
+use super::evaluation::precision::{Evaluated, Precision, evaluate};
+use super::starts::{Choice, Origins, Starts};
+use super::table::{Cell, Field, Subjects, Table};
 use crate::chain::model::Model;
+use crate::{Chain, Note, NoteKind, Result, StateType};
 
-/// Defines the builder that a method of the chain returns, with its choice of precision.
-macro_rules! question {
-    ($question:ident($options:ty), from: $method:literal) => {
-        #[doc = concat!("See [`Chain::", $method, "`].")]
-        #[derive(Debug)]
-        #[must_use = "a question does nothing until it is asked, as with `all`"]
-        pub struct $question<'a, S: $crate::StateType = $crate::Named, N = $crate::BigRational> {
-            chain: &'a $crate::Chain<S>,
-            options: $options,
-            precision: $crate::Precision,
-            number: std::marker::PhantomData<N>,
-        }
+pub(crate) trait Ask: Debug + Send + Sync {
+    fn answer(&self, inquiry: &Inquiry) -> Result<Table>;
 
-        impl<'a, S: $crate::StateType, N: $crate::Numeric> $question<'a, S, N> {
-            fn new(chain: &'a $crate::Chain<S>, options: $options) -> Self {
-                let precision = $crate::Precision::Exact;
-                Self { chain, options, precision, number: std::marker::PhantomData }
-            }
+    /// The states that asking for all starts means.
+    fn all_starts(&self, model: &Model) -> Result<Vec<usize>> {
+        Ok((0..model.len()).collect())
+    }
 
-            /// Asks for decimals of so many significant digits in place of fractions. They are exactly
-            /// the digits of the rounded fraction, but their cost does not grow with its length.
-            pub fn digits(self, digits: usize) -> $question<'a, S, $crate::Decimal> {
-                $question { precision: $crate::Precision::Digits(digits), ..self.retyped() }
-            }
+    /// Where the question starts from, if a user has said this.
+    fn choose(&self, chain: &Chain, starts: &Starts) -> Result<Choice> {
+        starts.choose(chain)
+    }
 
-            /// Chooses the precision while the program runs.
-            pub fn precision(
-                self,
-                precision: $crate::Precision,
-            ) -> $question<'a, S, $crate::Number> {
-                $question { precision, ..self.retyped() }
-            }
+    /// Whether it looks at given times. With rates, its figures are then no fractions.
+    fn has_horizons(&self) -> bool {
+        false
+    }
 
-            pub(crate) fn retyped<M: $crate::Numeric>(self) -> $question<'a, S, M> {
-                $question { precision: self.precision, ..$question::new(self.chain, self.options) }
-            }
-        }
-    };
-}
-pub(super) use question;
+    /// Whether it is just a solve, which takes no time on a small chain.
+    fn is_one_solve(&self) -> bool {
+        false
+    }
 
-/// Gives a question with `chain`, `answer(origins)` and `all_starts()` its ways of being asked.
-macro_rules! ask_from_starts {
-    ($answer:ty, all: $all:literal) => {
-        /// The answer from one start.
-        ///
-        /// # Errors
-        /// If the chain has no such state, label or reward, or the work is past a limit.
-        pub fn from(&self, start: impl $crate::State<S>) -> $crate::Result<$answer> {
-            let states = [self.chain.position(start)?];
-            Ok(self.answer($crate::analysis::starts::Origins::each(&states))?.remove(0))
-        }
+    /// The rewards that it sums over moves.
+    fn rewards(&self) -> &[String] {
+        &[]
+    }
 
-        /// The answers from several starts, in their order. This is cheaper than asking one by one.
-        pub fn from_each(
-            &self,
-            starts: impl IntoIterator<Item = impl $crate::State<S>>,
-        ) -> $crate::Result<Vec<$answer>>
-        where
-            $answer: Clone,
-        {
-            Ok(self.ask(&$crate::analysis::Starts::each(self.chain, starts)?)?.results)
-        }
-
-        #[doc = concat!("The answers from ", $all, ", in order.")]
-        pub fn all(&self) -> $crate::Result<Vec<$answer>> {
-            self.answer($crate::analysis::starts::Origins::each(&self.all_starts()?))
-        }
-
-        /// The answer from a start that is drawn by counts, or by probabilities that sum to 1.
-        pub fn from_distribution(
-            &self,
-            weights: impl IntoIterator<Item = (impl $crate::State<S>, impl $crate::Weight)>,
-        ) -> $crate::Result<$answer> {
-            self.mixed(&self.chain.distribution(weights)?)
-        }
-
-        /// The answer from the chain's own start, which may be random.
-        pub fn from_start(&self) -> $crate::Result<$answer> {
-            self.mixed(self.chain.model.own_start()?)
-        }
-
-        pub(crate) fn mixed(
-            &self,
-            mixture: &[(u32, dashu_ratio::RBig)],
-        ) -> $crate::Result<$answer> {
-            $crate::analysis::starts::answer_mixture(mixture, |origins| self.answer(origins))
-        }
-
-        /// The answers from starts that are chosen while the program runs.
-        pub fn ask(
-            &self,
-            starts: &$crate::analysis::Starts,
-        ) -> $crate::Result<$crate::analysis::Answers<$answer>>
-        where
-            $answer: Clone,
-        {
-            starts.check(self.chain)?;
-            let all = || self.all_starts();
-            $crate::analysis::starts::answer_starts(starts, all, |origins| self.answer(origins))
-        }
-    };
-}
-pub(super) use ask_from_starts;
-
-/// The states that are not marked.
-pub(super) fn unmarked(marked: &[bool]) -> Vec<usize> {
-    (0..marked.len()).filter(|&state| !marked[state]).collect()
+    fn is_rational(&self, model: &Model) -> bool {
+        !(model.has_rates() && self.has_horizons())
+    }
 }
 
-/// A target, or without one, the states of the outcomes.
-pub(super) fn target_or_outcomes(
-    model: &Model,
-    target: &Option<crate::Result<Vec<bool>>>,
-) -> crate::Result<Vec<bool>> {
-    let is_outcome = |state| model.classes().outcome_of(state).is_some();
-    target.clone().unwrap_or_else(|| Ok((0..model.len()).map(is_outcome).collect()))
+/// What a question is asked with.
+pub(crate) struct Inquiry<'a> {
+    pub(super) chain: &'a Chain,
+    pub(super) model: &'a Model,
+    pub(super) origins: Origins<'a>,
+    /// Whether the user asked for a list of starts, even if that holds only one.
+    pub(super) is_listed: bool,
+    pub(super) precision: Precision,
+    is_rational: bool,
+    /// A state's name in the user's own terms.
+    pub(super) name: &'a dyn Fn(usize) -> Cow<'a, str>,
+}
+
+impl Inquiry<'_> {
+    pub(super) fn evaluate(&self, calculation: &impl Calculation) -> Result<Evaluated> {
+        evaluate(self.model, calculation, self.precision, self.is_rational)
+    }
+
+    /// A table with a record for each subject of the origins.
+    pub(super) fn table(&self, fields: Vec<Field>, evaluated: Evaluated) -> Table {
+        table_of(Subjects::Starts, fields, self.origins.subjects(), evaluated)
+    }
+}
+
+pub(super) fn table_of(
+    about: Subjects,
+    fields: Vec<Field>,
+    subjects: impl Iterator<Item = Option<usize>>,
+    evaluated: Evaluated,
+) -> Table {
+    let zero = evaluated.number(BigRational::default());
+    let Evaluated { figures, counts, has_longer, .. } = evaluated;
+    let mut figures = figures.map(Cell::Number);
+    figures.extend(counts.map(Cell::Count));
+    let mut table = Table::new(about, fields, subjects, &figures.places, figures.values, zero);
+    if has_longer {
+        let statement =
+            "a figure is so nearly halfway between two decimals that it has one more digit, a 5";
+        table.notes.push(Note::new(NoteKind::Remark, statement));
+    }
+    table
+}
+
+/// The answer to any question, from any starts.
+pub(crate) fn answer<S: StateType>(
+    question: &dyn Ask,
+    chain: &Chain<S>,
+    choice: &Choice,
+    precision: Precision,
+) -> Result<Table> {
+    answer_plainly(question, &chain.plain(), &|state| chain.name_at(state), choice, precision)
+}
+
+fn answer_plainly<'a>(
+    question: &dyn Ask,
+    chain: &Chain,
+    name: &dyn Fn(usize) -> Cow<'a, str>,
+    choice: &Choice,
+    precision: Precision,
+) -> Result<Table> {
+    let (model, is_rational) = (&*chain.model, question.is_rational(&chain.model));
+    if !is_rational {
+        model.check_numbers("with rates, the answer at a given time")?;
+    }
+    let precision = precision.for_figures(is_rational)?;
+    let asked = choice.states(|| question.all_starts(model))?;
+    let mut distinct = Cow::Borrowed(&*asked);
+    if !asked.is_sorted_by(|a, b| a < b) {
+        distinct.to_mut().sort_unstable();
+        distinct.to_mut().dedup();
+    }
+    let (origins, is_listed, name) =
+        (choice.origins(&distinct), choice.is_listed(), &|state| name(state));
+    let mut table = question.answer(&Inquiry {
+        chain,
+        model,
+        origins,
+        is_listed,
+        precision,
+        is_rational,
+        name,
+    })?;
+    if let Cow::Owned(distinct) = &distinct {
+        table.select(asked.iter().map(|state| distinct.partition_point(|other| other < state)));
+    }
+    table.digits = precision.digits();
+    Ok(table)
 }

@@ -1,33 +1,100 @@
-//! What an answer holds for each of the rewards that were asked about.
+//! The rewards that a question sums, and the payoff that is added to each where a run stops.
 
-/// In the order that they were asked for.
-#[derive(Clone, PartialEq)]
-pub(crate) struct ByReward<T>(Box<[(Box<str>, T)]>);
+use std::borrow::Cow;
 
-/// Adds a name to those that a question asks about. One that is there already moves to the end.
-pub(super) fn ask_about(rewards: &mut Vec<String>, name: &str) {
-    rewards.retain(|other| other != name);
-    rewards.push(name.into());
+use num_traits::Zero;
+
+use super::linear::measure::Measure;
+use super::table::Axis;
+use crate::chain::model::Model;
+use crate::chain::reward::Reward;
+use crate::message::quoting::Quoted;
+use crate::number::formula::Formula;
+use crate::{Error, Remedy, Result, Setting};
+
+pub(super) struct Earnings<'a> {
+    /// Without repeats, each where it was last named. A payoff that stands alone has an empty one.
+    pub(super) rewards: Vec<Cow<'a, Reward>>,
+    pub(super) payoff: Option<&'a Reward>,
 }
 
-impl<T> ByReward<T> {
-    pub(super) fn new(names: &[String], blank: impl Fn() -> T) -> Self {
-        Self(names.iter().map(|name| (name.as_str().into(), blank())).collect())
+impl<'a> Earnings<'a> {
+    pub(super) fn named(model: &'a Model, names: &[String], payoff: Option<&str>) -> Result<Self> {
+        let last = (0..names.len()).filter(|&number| !names[number + 1..].contains(&names[number]));
+        let rewards = last.map(|number| model.reward(&names[number]).map(Cow::Borrowed));
+        let mut rewards = rewards.collect::<Result<Vec<_>>>()?;
+        let payoff = payoff.map(|name| model.reward(name)).transpose()?;
+        if let Some(Reward { name, on_states, on_moves, .. }) = payoff {
+            if on_states.is_empty() && !on_moves.is_empty() {
+                let reason = format!(
+                    "a payoff is paid for a state, and {} has amounts only on moves",
+                    Quoted(name)
+                );
+                return Err(Error::unsuitable(
+                    reason,
+                    Remedy::using(Setting::text("reward", name), "in its place"),
+                ));
+            } else if rewards.is_empty() {
+                rewards.push(Cow::Owned(Reward::named(name)));
+            }
+        }
+        Ok(Self { rewards, payoff })
     }
 
-    pub(super) fn at(&mut self, number: u32) -> &mut T {
-        &mut self.0[number as usize].1
+    /// For runs that stop in some states. Each move into one that `is_paid` then earns the payoff.
+    pub(super) fn until(
+        mut self,
+        model: &Model,
+        is_paid: impl Fn(usize) -> bool,
+        is_stop: impl Fn(usize) -> bool,
+    ) -> Result<Self> {
+        if let Some(prize) = self.rewards.iter().find(|reward| is_a_prize(reward, &is_stop)) {
+            let reason = format!(
+                "{} has amounts only in states where a run stops, so a run never earns it on a move",
+                Quoted(&prize.name)
+            );
+            let remedy = Remedy::using(
+                Setting::text("payoff", &prize.name),
+                "in its place, to pay it once at the end",
+            );
+            return Err(Error::unsuitable(reason, remedy));
+        }
+        let Some(payoff) = self.payoff else { return Ok(self) };
+        let mut arrivals = Vec::new();
+        for from in (0..model.len()).filter(|&from| !is_stop(from)) {
+            let ends = model.rows.columns(from).iter().filter(|&&to| is_paid(to as usize));
+            let paid = ends.map(|&to| ((from as u32, to), payoff.on_state(to as usize)));
+            arrivals.extend(paid.filter(|(_, amount)| !amount.is_zero()));
+        }
+        self.rewards
+            .iter_mut()
+            .for_each(|reward| reward.to_mut().add_on_moves(arrivals.iter().cloned()));
+        Ok(self)
     }
 
-    pub(super) fn get(&self, name: &str) -> Option<&T> {
-        self.iter().find_map(|(other, item)| (other == name).then_some(item))
+    /// What a run gets that starts in a state which is paid for, unless that is 0.
+    pub(super) fn at_once(&self, start: usize) -> Option<Formula> {
+        Some(self.payoff?.on_state(start)).filter(|amount| !amount.is_zero())
     }
 
-    pub(super) fn last(&self) -> Option<&T> {
-        self.0.last().map(|(_, item)| item)
+    pub(super) fn measures(
+        &self,
+        model: &Model,
+        has_variance: bool,
+    ) -> impl Iterator<Item = Measure<'_>> {
+        self.rewards.iter().map(move |reward| Measure::of_reward(model, reward, has_variance))
     }
 
-    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &T)> + Clone {
-        self.0.iter().map(|(name, item)| (&**name, item))
+    /// `None` if nothing is summed.
+    pub(super) fn axis(&self) -> Option<Axis> {
+        let names = self.rewards.iter().map(|reward| &reward.name);
+        (names.len() > 0).then(|| Axis::of_names("reward", names).unless_alone())
     }
+}
+
+/// Whether a reward has amounts, but none that a run can earn before it stops.
+pub(crate) fn is_a_prize(reward: &Reward, is_stop: impl Fn(usize) -> bool) -> bool {
+    let Reward { on_states, on_moves, on_repeats, .. } = reward;
+    let has_only_states = on_moves.is_empty() && on_repeats.is_empty() && !on_states.is_empty();
+    has_only_states && on_states.iter().all(|(state, _)| is_stop(*state as usize))
 }

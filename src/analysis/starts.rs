@@ -1,74 +1,151 @@
-//! Where a question starts from, and its answers from there.
+//! Where a question starts from.
 
 use std::borrow::Cow;
+use std::str::FromStr;
 
 use dashu_ratio::RBig;
+use num_rational::BigRational;
 
-use crate::{AnyChain, Chain, Result, State, StateId, StateType, Weight};
+use crate::notation::numeral::parse_number;
+use crate::{Chain, Result};
 
-/// The starts of a question that is asked with `ask`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Starts(pub(crate) Choice);
+/// Where a [`Question`](crate::present::Question) starts from. The default is the chain's own start, which
+/// may be random, and if it has none, all.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+pub struct Starts {
+    /// A state or label to start from; may be repeated [default: the file's own start, or else all]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "STATE", allow_negative_numbers = true))]
+    from: Vec<String>,
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Choice {
-    All,
-    Each(Vec<usize>),
-    /// Positive probabilities, by ascending state.
-    Random(Vec<(u32, RBig)>),
+    /// Start from every state but those where the question is already settled
+    #[cfg_attr(feature = "cli", arg(long, conflicts_with = "from"))]
+    all: bool,
+
+    /// Weights for a random start, such as A=0.5,B=0.5
+    #[cfg_attr(feature = "cli", arg(long, value_name = "WEIGHTS", allow_hyphen_values = true))]
+    #[cfg_attr(feature = "cli", arg(conflicts_with_all = ["from", "all"]))]
+    initial: Option<StartWeights>,
 }
 
 impl Starts {
-    /// The starts that the question's `all` would take.
+    /// Every state but those where the question is already settled.
     pub fn all() -> Self {
-        Self(Choice::All)
+        Self { all: true, ..Self::default() }
     }
 
-    /// Some states, in this order.
-    ///
-    /// # Errors
-    /// If the chain has no such state.
-    pub fn each<S: StateType>(
-        chain: &impl AnyChain<S>,
-        states: impl IntoIterator<Item = impl State<S>>,
-    ) -> Result<Self> {
-        let positions = states.into_iter().map(|state| chain.inner().position(state));
-        Ok(Self(Choice::Each(positions.collect::<Result<_>>()?)))
+    /// The states that some names or labels stand for, in this order.
+    pub fn each(names: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { from: names.into_iter().map(Into::into).collect(), ..Self::default() }
     }
 
     /// A start that is drawn by counts, or by probabilities that sum to 1. There is an answer from each
     /// of its states, and one for the mixture.
-    ///
-    /// # Errors
-    /// If the chain has no such state, or the weights are no distribution.
-    pub fn random<S: StateType>(
-        chain: &impl AnyChain<S>,
-        weights: impl IntoIterator<Item = (impl State<S>, impl Weight)>,
-    ) -> Result<Self> {
-        Ok(Self(Choice::Random(chain.inner().distribution(weights)?)))
+    pub fn random(weights: impl IntoIterator<Item = (impl Into<String>, BigRational)>) -> Self {
+        let weights = weights.into_iter().map(|(name, weight)| (name.into(), weight));
+        Self { initial: Some(StartWeights(weights.collect())), ..Self::default() }
     }
 
-    /// Refuses starts that were chosen in a larger chain.
-    pub(crate) fn check<S: StateType>(&self, chain: &Chain<S>) -> Result<()> {
-        let last = match &self.0 {
-            Choice::All => None,
-            Choice::Each(states) => states.iter().copied().max(),
-            Choice::Random(mixture) => mixture.last().map(|(state, _)| *state as usize),
-        };
-        StateId::new(last.unwrap_or(0)).within(chain.state_count()).map(drop)
+    pub(super) fn are_given(&self) -> bool {
+        self.all || !self.from.is_empty() || self.initial.is_some()
+    }
+
+    pub(super) fn are_all(&self) -> bool {
+        self.all
+    }
+
+    pub(crate) fn choose(&self, chain: &Chain) -> Result<Choice> {
+        let model = &chain.model;
+        if let Some(StartWeights(weights)) = &self.initial {
+            return Ok(Choice::Random(chain.distribution(weights.iter().map(|(s, w)| (s, w)))?));
+        } else if self.from.is_empty() {
+            return Ok(match model.start[..] {
+                [(only, _)] if !self.all => Choice::Each(vec![only as usize]),
+                [_, _, ..] if !self.all => Choice::Random(model.start.clone()),
+                _ => Choice::All,
+            });
+        }
+        let mut states = Vec::new();
+        for name in &self.from {
+            match model.state(name) {
+                Ok(state) => states.push(state),
+                Err(_) => states.extend(model.select(name)?),
+            }
+        }
+        Ok(Choice::Each(states))
     }
 }
 
-/// A question's answers from some [`Starts`].
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Answers<T> {
-    /// The states that the results are from.
-    pub starts: Vec<StateId>,
-    /// An answer from each of those.
-    pub results: Vec<T>,
-    /// The answer for a random start. Its variances and quantiles are not averages of the others.
-    pub overall: Option<T>,
+/// As in `A=0.5,B=0.5`.
+#[derive(Clone, Debug)]
+pub(crate) struct StartWeights(pub(crate) Vec<(String, BigRational)>);
+
+impl FromStr for StartWeights {
+    type Err = &'static str;
+
+    /// A comma ends an entry only after `=number`, so names may hold commas.
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (mut weights, mut start, mut end) = (Vec::new(), 0, 0);
+        for part in text.split(',') {
+            end += part.len();
+            if let Some((name, weight)) = text[start..end].rsplit_once('=')
+                && let Ok(weight) = parse_number(weight)
+            {
+                weights.push((name.trim().into(), weight));
+                start = end + 1;
+            }
+            end += 1;
+        }
+        if start < end {
+            Err("write STATE=WEIGHT for each state, as in A=0.5,B=0.5")
+        } else {
+            Ok(Self(weights))
+        }
+    }
+}
+
+/// The starts of a question in a chain. Mixtures have positive probabilities, by ascending state.
+pub(crate) enum Choice {
+    All,
+    Each(Vec<usize>),
+    /// An answer from each state, and then one for the mixture.
+    Random(Vec<(u32, RBig)>),
+    /// Only the one for the mixture.
+    Mixture(Vec<(u32, RBig)>),
+}
+
+impl Choice {
+    /// For a question whose records are not about starts.
+    pub(super) const NONE: Self = Self::Each(Vec::new());
+
+    pub(super) fn states(
+        &self,
+        all: impl FnOnce() -> Result<Vec<usize>>,
+    ) -> Result<Cow<'_, [usize]>> {
+        Ok(match self {
+            Self::All => all()?.into(),
+            Self::Each(states) => states.into(),
+            Self::Random(shares) | Self::Mixture(shares) => {
+                shares.iter().map(|(state, _)| *state as usize).collect()
+            }
+        })
+    }
+
+    /// The `states` are those of the choice, ascending and distinct.
+    pub(super) fn origins<'a>(&'a self, states: &'a [usize]) -> Origins<'a> {
+        let mixture = match self {
+            Self::All | Self::Each(_) => None,
+            Self::Random(shares) | Self::Mixture(shares) => Some(&shares[..]),
+        };
+        Origins { states, mixture, lists_states: !matches!(self, Self::Mixture(_)) }
+    }
+
+    pub(super) fn is_listed(&self) -> bool {
+        match self {
+            Self::Each(states) => states.len() != 1,
+            other => !matches!(other, Self::Mixture(_)),
+        }
+    }
 }
 
 /// Distinct states to start from, and the *subjects* that are answered for: each of those states,
@@ -122,82 +199,5 @@ impl<'a> Origins<'a> {
     ) -> Vec<(u32, RBig)> {
         let placed = |(state, share): &(u32, RBig)| Some((place(*state as usize)?, share.clone()));
         self.distribution(subject).iter().filter_map(placed).collect()
-    }
-}
-
-fn states_of(mixture: &[(u32, RBig)]) -> Vec<usize> {
-    mixture.iter().map(|(state, _)| *state as usize).collect()
-}
-
-/// The answer for a mixture alone.
-pub(super) fn answer_mixture<T>(
-    mixture: &[(u32, RBig)],
-    answer: impl FnOnce(Origins) -> Result<Vec<T>>,
-) -> Result<T> {
-    let states = &states_of(mixture);
-    Ok(answer(Origins { states, mixture: Some(mixture), lists_states: false })?.remove(0))
-}
-
-/// `all` gives the question's own choice of states.
-pub(super) fn answer_starts<T: Clone>(
-    starts: &Starts,
-    all: impl FnOnce() -> Result<Vec<usize>>,
-    answer: impl FnOnce(Origins) -> Result<Vec<T>>,
-) -> Result<Answers<T>> {
-    let (states, mixture) = match &starts.0 {
-        Choice::All => (all()?, None),
-        Choice::Each(states) => (states.clone(), None),
-        Choice::Random(mixture) => (states_of(mixture), Some(&mixture[..])),
-    };
-    let mut results = if states.is_sorted_by(|a, b| a < b) {
-        answer(Origins { mixture, ..Origins::each(&states) })?
-    } else {
-        answer_each_once(&states, answer)?
-    };
-    let overall = mixture.and_then(|_| results.pop());
-    Ok(Answers { starts: states.into_iter().map(StateId::new).collect(), results, overall })
-}
-
-fn answer_each_once<T: Clone>(
-    states: &[usize],
-    answer: impl FnOnce(Origins) -> Result<Vec<T>>,
-) -> Result<Vec<T>> {
-    let mut distinct = states.to_vec();
-    distinct.sort_unstable();
-    distinct.dedup();
-    let answers = answer(Origins::each(&distinct))?;
-    let number = |state: &usize| distinct.partition_point(|other| other < state);
-    Ok(states.iter().map(|state| answers[number(state)].clone()).collect())
-}
-
-/// The start that an answer is for: a state, or a mixture.
-pub(crate) struct Start<S> {
-    pub(crate) chain: Chain<S>,
-    id: Option<StateId>,
-}
-
-impl<S: StateType> Start<S> {
-    pub(super) fn new(chain: &Chain<S>, position: Option<usize>) -> Self {
-        Self { chain: chain.clone(), id: position.map(StateId::new) }
-    }
-
-    pub(crate) fn value(&self) -> Option<&S::Value> {
-        self.id.map(|id| self.chain.value(id))
-    }
-
-    pub(crate) fn name(&self) -> Option<Cow<'_, str>> {
-        self.id.map(|id| self.chain.name(id))
-    }
-}
-
-impl<S> Clone for Start<S> {
-    fn clone(&self) -> Self {
-        Self { chain: self.chain.clone(), id: self.id }
-    }
-}
-
-impl<S: StateType> PartialEq for Start<S> {
-    fn eq(&self, other: &Self) -> bool {
-        self.value() == other.value()
     }
 }

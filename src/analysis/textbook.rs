@@ -3,7 +3,7 @@
 use dashu_ratio::RBig;
 use num_rational::BigRational;
 
-use super::figures::Figures;
+use super::evaluation::figures::Figures;
 use super::linear::measure::Measure;
 use super::linear::moments::{Higher, Moment};
 use crate::chain::model::Model;
@@ -16,8 +16,9 @@ use crate::{Canonical, Error, Remedy, Result, StateId};
 const MAX_TRANSIENT: usize = 300;
 
 /// How to work out an answer. Both ways give the same numbers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Method {
     /// Sparse and proved, for chains of any size

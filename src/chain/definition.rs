@@ -159,6 +159,11 @@ impl<S: StateType> Chain<S> {
         &self.model.notes
     }
 
+    /// The same chain without its users' values, whose states go by number if they have no names.
+    pub(crate) fn plain(&self) -> Chain {
+        Chain { model: self.model.clone(), values: None }
+    }
+
     pub(crate) fn name_at(&self, position: usize) -> Cow<'_, str> {
         self.name(StateId::new(position))
     }

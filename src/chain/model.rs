@@ -160,6 +160,11 @@ impl Model {
         self.kind == WeightKind::Rates
     }
 
+    /// Words for a chain in steps, or for one with rates.
+    pub(crate) fn by_clock(&self, in_steps: &'static str, in_time: &'static str) -> &'static str {
+        if self.has_rates() { in_time } else { in_steps }
+    }
+
     pub(super) fn spelled_names(&self) -> &NameTable {
         match &self.names {
             Names::Listed(table) => table,
@@ -271,10 +276,6 @@ impl Model {
                 self.rewards.len() - 1
             });
         &mut self.rewards[index]
-    }
-
-    pub(crate) fn rewards_named(&self, names: &[String]) -> Result<Vec<&Reward>> {
-        names.iter().map(|name| self.reward(name)).collect()
     }
 
     pub(crate) fn reward(&self, name: &str) -> Result<&Reward> {

@@ -18,6 +18,12 @@ impl Model {
         self.symbols = Some(symbols);
     }
 
+    /// Each symbol with its states, if the chain was fitted above order 1.
+    pub(crate) fn symbol_sets(&self) -> Option<Vec<(String, Vec<u32>)>> {
+        let showing = states_by_symbol(self.symbols.as_ref()?).into_iter();
+        Some(showing.map(|(symbol, states)| (symbol.into(), states)).collect())
+    }
+
     /// The labels that do not follow from the symbols.
     pub(crate) fn own_labels(&self) -> Vec<&(String, Vec<u32>)> {
         let showing = states_by_symbol(self.symbols.as_deref().unwrap_or_default());

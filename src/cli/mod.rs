@@ -3,7 +3,6 @@
 mod commands;
 mod doomsday;
 mod flattened;
-mod horizons;
 mod input;
 mod output;
 mod progress;
@@ -19,9 +18,13 @@ use std::io;
 pub use doomsday::doomsday;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use commands::{
-    check, convert, explain, fit, graph, passage, reach, report, sample, sensitivity, solve,
-    stationary, step, time, total, visits,
+use commands::question::{Asking, NoStarts};
+use commands::{convert, explain, fit, graph, report, sample};
+use starts::Initial;
+
+use crate::analysis::{
+    CheckOptions, PassageOptions, ReachOptions, SensitivityOptions, SolveOptions,
+    StationaryOptions, StepOptions, TimeOptions, TotalOptions, VisitsOptions,
 };
 
 /// Exact answers about Markov chains: where they end, how long they take and how often they visit
@@ -46,30 +49,47 @@ struct Arguments {
 #[command(defer = true)]
 enum Command {
     /// Where the chain ends, and after how many steps
-    Solve(solve::Solve),
+    #[command(after_help = "Example:\n  absorb solve dungeon.csv --from Lobby --variance")]
+    Solve(Asking<SolveOptions>),
     /// How often each transient state is visited: the rows of N
-    Visits(visits::Visits),
+    #[command(after_help = "Example:\n  absorb visits dungeon.csv --from Lobby")]
+    Visits(Asking<VisitsOptions>),
     /// The chance of reaching some states, and the mean time to get there
-    Reach(reach::Reach),
+    #[command(
+        after_help = "Example:\n  absorb reach biomes.csv --from Field --target Water --avoid Forest --steps"
+    )]
+    Reach(Asking<ReachOptions>),
     /// The chance of finishing within K steps, and quantiles of the time
-    Time(time::Time),
+    #[command(
+        after_help = "Example:\n  absorb time dungeon.csv --from Lobby --within 5 --quantile 0.9"
+    )]
+    Time(Asking<TimeOptions>),
     /// The distribution after K steps
     ///
     /// With just one K, a file that has no start of its own needs --from, --initial or --all.
-    Step(step::Step),
+    #[command(after_help = "Example:\n  absorb step biomes.csv --from Field -k 0..10 --wide")]
+    Step(Asking<StepOptions>),
     /// The expected total of a reward over K moves or for ever, perhaps with a discount
     ///
     /// The total does not stop at an outcome: a state with no moves stays where it is, and goes on earning.
-    Total(total::Total),
+    #[command(
+        after_help = "Example:\n  absorb total cohort.json --reward cost --reward qalys --within 30 --discount-rate 3%"
+    )]
+    Total(Asking<TotalOptions>),
     /// The long-run (steady-state) share of each state, for each closed class
-    Stationary(stationary::Stationary),
+    #[command(after_help = "Example:\n  absorb stationary biomes.csv")]
+    Stationary(Asking<StationaryOptions, NoStarts>),
     /// The mean number of steps from each state to each other
-    Passage(passage::Passage),
-    /// Which move, state or parameter matters most to an answer
+    ///
+    /// Without a start among the options, it answers from every state, even if the file has a start.
+    #[command(after_help = "Example:\n  absorb passage biomes.csv --wide")]
+    Passage(Asking<PassageOptions>),
+    /// Which move, state, label or parameter matters most to an answer
     ///
     /// The answer is the chance of reaching a target, or the mean steps or reward until the target or an
     /// outcome.
-    Sensitivity(sensitivity::Sensitivity),
+    #[command(after_help = "Example:\n  absorb sensitivity dungeon.csv --from Lobby --target Boss")]
+    Sensitivity(Asking<SensitivityOptions>),
     /// Draw seeded runs, one on each line
     ///
     /// With no start in the file or the options, runs start from the first state.
@@ -77,7 +97,8 @@ enum Command {
     /// Count the moves in example sequences, and write them as a chain
     Fit(fit::Fit),
     /// Classes, run lengths, long-run shares, and the usual mistakes
-    Check(check::Check),
+    #[command(after_help = "Example:\n  absorb check biomes.csv --from Field")]
+    Check(Asking<CheckOptions, Initial>),
     /// Work a small chain step by step, as a textbook would
     Explain(explain::Explain),
     /// Draw the chain, as Graphviz's DOT or as SVG

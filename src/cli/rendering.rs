@@ -2,11 +2,8 @@
 
 use anyhow::Result;
 
-use super::input::ChainFile;
-use super::starts::StartArguments;
 use super::{output, progress, terminal, wording};
-use crate::analysis::Starts;
-use crate::present::{Layout, Question, Style};
+use crate::present::{Layout, Question, Starts, Style};
 use crate::{Action, Chain, Note, NoteKind, Precision, Remedy};
 
 #[derive(clap::Args)]
@@ -24,34 +21,10 @@ pub(super) struct Rendering {
     wide: bool,
 }
 
-#[derive(clap::Args)]
-pub(super) struct ByLabel {
-    /// Sum over each label, in place of a number for each state
-    #[arg(long)]
-    pub(super) by_label: bool,
-}
-
 impl Rendering {
-    /// Asks a question about a file's chain, and prints the answer.
-    pub(super) fn answer(
-        &self,
-        question: &Question,
-        file: &ChainFile,
-        starts: Option<&StartArguments>,
-    ) -> Result<()> {
-        let chain = file.load_for(question.rewards())?.chain;
-        let starts = starts.map(|starts| starts.choose(&chain)).transpose()?.flatten();
-        self.print(question, &chain, starts.as_ref())
-    }
-
     /// Works an answer out and prints it. If fractions keep the user waiting, a note says what would
     /// be quicker.
-    pub(super) fn print(
-        &self,
-        question: &Question,
-        chain: &Chain,
-        starts: Option<&Starts>,
-    ) -> Result<()> {
+    pub(super) fn print(&self, question: &Question, chain: &Chain, starts: &Starts) -> Result<()> {
         let style = Style {
             layout: self.format,
             digits: self.digits.map(|digits| digits as usize),
@@ -61,7 +34,7 @@ impl Rendering {
         };
         let precision = style.precision();
         let has_fractions = precision == Precision::Exact
-            && question.digits(chain, precision).is_none()
+            && question.0.is_rational(&chain.model)
             && !chain.model.has_parameters();
         let slow = Note::new(NoteKind::Remark, "these fractions may take long")
             .with(Remedy::new(Action::Digits, "to get a proved answer sooner"));

@@ -9,6 +9,7 @@ use super::ending::{Traps, check_mean_length};
 use super::jumps::jump_chain;
 use super::sampler::{Moves, Sampler};
 use super::start::{extended, plain_start, positions};
+use crate::analysis::evaluation::precision::evaluate;
 use crate::analysis::linear::reachability::Reachability;
 use crate::analysis::reach::calculation::Reaching;
 use crate::analysis::starts::Origins;
@@ -285,8 +286,10 @@ fn reach_chances(model: &Model, reachability: &Reachability) -> Result<Vec<Exten
     let mut chances: Vec<_> = (0..model.len()).map(certain).collect();
     let starts: &Vec<_> =
         &reachability.reached().filter(|&state| !reachability.is_certain(state)).collect();
-    let reaching = Reaching { model, reachability, origins: Origins::each(starts), measures: &[] };
-    for (start, _, chance) in reaching.evaluate(Precision::ExactIfCheap(15))?.figures.iter() {
+    let reaching = Reaching::new(model, reachability, Origins::each(starts));
+    for (start, _, chance) in
+        evaluate(model, &reaching, Precision::ExactIfCheap(15), true)?.figures.iter()
+    {
         chances[starts[start]] = chance.to_extended();
     }
     Ok(chances)

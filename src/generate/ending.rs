@@ -9,9 +9,10 @@ use super::Mulberry32;
 use super::choices::Choices;
 use super::sampler::Sampler;
 use super::start::positions;
+use crate::analysis::evaluation::precision::evaluate;
 use crate::analysis::linear::measure::Measure;
 use crate::analysis::linear::reachability::Reachability;
-use crate::analysis::reach::calculation::{Figure, Reaching};
+use crate::analysis::reach::calculation::{Reaching, STEPS_GIVEN_REACHED};
 use crate::analysis::starts::Origins;
 use crate::chain::model::Model;
 use crate::chain::names::Names;
@@ -53,9 +54,10 @@ pub(super) fn check_mean_length(
 /// The mean number of steps of the runs that arrive, from a random start.
 fn mean_length(model: &Model, reachability: &Reachability, start: &[(u32, RBig)]) -> Result<f64> {
     let origins = Origins { states: &positions(start), mixture: Some(start), lists_states: false };
-    let reaching = Reaching { model, reachability, origins, measures: &[Measure::Time] };
-    let figures = reaching.evaluate(Precision::Digits(12))?.figures;
-    let mean = figures.iter().find(|(_, figure, _)| *figure != Figure::Probability);
+    let reaching =
+        Reaching { measures: &[Measure::Time], ..Reaching::new(model, reachability, origins) };
+    let figures = evaluate(model, &reaching, Precision::Digits(12), true)?.figures;
+    let mean = figures.iter().find(|(_, place, _)| STEPS_GIVEN_REACHED.holds(*place));
     Ok(mean.map_or(0.0, |(.., mean)| mean.as_f64()))
 }
 

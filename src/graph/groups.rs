@@ -52,6 +52,12 @@ impl<T> Groups<T> {
         self.offsets.push(self.items.len());
     }
 
+    pub(crate) fn sort_each_by_key<K: Ord>(&mut self, key: impl Fn(&T) -> K) {
+        for ends in self.offsets.windows(2) {
+            self.items[ends[0]..ends[1]].sort_unstable_by_key(&key);
+        }
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.offsets.len() - 1
     }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use dashu_int::UBig;
 use dashu_int::ops::{BitTest, DivRem};
+use dashu_ratio::RBig;
 use num_rational::BigRational;
 use num_traits::Signed;
 
@@ -14,7 +15,8 @@ use super::powers_of_ten::{POWERS_OF_TEN, power_of_ten};
 /// A number correctly rounded to so many significant digits, with a tie going to the even one.
 ///
 /// It prints all of those digits, and gets an exponent when it is very large or very small: `0.2500`,
-/// `1.000e-400`. An exact zero prints as `0`.
+/// `1.000e-400`. An exact zero prints as `0`. A figure of an answer that is too near a tie to round
+/// quickly has one more digit than was asked for, which is a 5.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Decimal {
     is_negative: bool,
@@ -29,6 +31,11 @@ impl Decimal {
 
     pub(crate) fn new(is_negative: bool, significand: UBig, exponent: i64) -> Self {
         Self { is_negative, significand, exponent }
+    }
+
+    /// What [`Self::new`] takes.
+    pub(crate) fn parts(&self) -> (bool, &UBig, i64) {
+        (self.is_negative, &self.significand, self.exponent)
     }
 
     pub(crate) fn of_fraction(value: &BigRational, digits: usize) -> Self {
@@ -67,9 +74,19 @@ impl Decimal {
     /// Whether the positive number that this was rounded from is over a positive bound. That is unknown if
     /// the bound rounds to the same digits.
     pub(crate) fn exceeds(&self, bound: &BigRational) -> Option<bool> {
-        let bound = Self::of_fraction(bound, self.significand.to_string().len());
+        let bound = Self::of_fraction(bound, self.digits());
         (*self != bound)
             .then(|| (self.exponent, &self.significand) > (bound.exponent, &bound.significand))
+    }
+
+    /// How many significant digits it has.
+    pub(crate) fn digits(&self) -> usize {
+        self.significand.to_string().len()
+    }
+
+    /// Whether it is a tie when it is rounded to one digit fewer.
+    pub(crate) fn ends_in_five(&self) -> bool {
+        &self.significand % 10_u8 == 5
     }
 
     /// The nearest float.
@@ -85,9 +102,17 @@ impl Decimal {
         self.to_string().parse().unwrap_or_default()
     }
 
+    /// The size. The exponent must be of a size that a solve can give.
+    pub(crate) fn size(&self) -> RBig {
+        let shift = self.exponent + 1 - self.digits() as i64;
+        let (significand, scale) =
+            (RBig::from(self.significand.clone()), power_of_ten(shift.unsigned_abs() as usize));
+        if shift >= 0 { significand * scale } else { significand / scale }
+    }
+
     /// The size, to about 15 digits. The exponent must be of a size that a solve can give.
     pub(crate) fn to_extended(&self) -> ExtendedFloat {
-        let shift = self.exponent + 1 - self.significand.to_string().len() as i64;
+        let shift = self.exponent + 1 - self.digits() as i64;
         let scale = power_of_ten(shift.unsigned_abs() as usize);
         match shift {
             0.. => ExtendedFloat::ratio(&(&self.significand * scale), &UBig::ONE),

@@ -1,7 +1,6 @@
 //! The types of number that an answer can hold.
 
 use std::fmt;
-use std::sync::LazyLock;
 
 use dashu_ratio::Relaxed;
 use num_rational::BigRational;
@@ -58,9 +57,12 @@ mod sealed {
         const HOLDS_DECIMALS: bool = true;
 
         /// A question's precision decides both its type of number and the kind that it computes.
-        fn from_number(number: Number) -> Self;
+        fn of(number: &Number) -> &Self;
+
+        /// Makes a figure ready for [`Self::of`].
+        fn adopt(_number: &mut Number) {}
+
         fn view(&self) -> NumberRef<'_>;
-        fn shared_zero() -> &'static Self;
     }
 }
 
@@ -102,7 +104,7 @@ impl Numeric for Number {}
 impl sealed::Convert for BigRational {
     const HOLDS_DECIMALS: bool = false;
 
-    fn from_number(number: Number) -> Self {
+    fn of(number: &Number) -> &Self {
         let Number::Fraction(value) = number else { unreachable!("fractions were asked for") };
         value
     }
@@ -110,15 +112,10 @@ impl sealed::Convert for BigRational {
     fn view(&self) -> NumberRef<'_> {
         NumberRef::Fraction(self)
     }
-
-    fn shared_zero() -> &'static Self {
-        static ZERO: LazyLock<BigRational> = LazyLock::new(BigRational::default);
-        &ZERO
-    }
 }
 
 impl sealed::Convert for Decimal {
-    fn from_number(number: Number) -> Self {
+    fn of(number: &Number) -> &Self {
         let Number::Decimal(value) = number else { unreachable!("decimals were asked for") };
         value
     }
@@ -126,36 +123,29 @@ impl sealed::Convert for Decimal {
     fn view(&self) -> NumberRef<'_> {
         NumberRef::Decimal(self)
     }
-
-    fn shared_zero() -> &'static Self {
-        static ZERO: Decimal = Decimal::ZERO;
-        &ZERO
-    }
 }
 
 impl sealed::Convert for Formula {
     const HOLDS_DECIMALS: bool = false;
 
-    fn from_number(number: Number) -> Self {
-        match number {
-            Number::Fraction(value) => value.into(),
-            Number::Formula(value) => value,
-            Number::Decimal(_) => unreachable!("formulas were asked for"),
+    fn of(number: &Number) -> &Self {
+        let Number::Formula(value) = number else { unreachable!("formulas were asked for") };
+        value
+    }
+
+    fn adopt(number: &mut Number) {
+        if let Number::Fraction(value) = number {
+            *number = Number::Formula(std::mem::take(value).into());
         }
     }
 
     fn view(&self) -> NumberRef<'_> {
         NumberRef::Formula(self)
     }
-
-    fn shared_zero() -> &'static Self {
-        static ZERO: LazyLock<Formula> = LazyLock::new(Formula::default);
-        &ZERO
-    }
 }
 
 impl sealed::Convert for Number {
-    fn from_number(number: Number) -> Self {
+    fn of(number: &Number) -> &Self {
         number
     }
 
@@ -165,11 +155,6 @@ impl sealed::Convert for Number {
             Self::Decimal(value) => NumberRef::Decimal(value),
             Self::Formula(value) => NumberRef::Formula(value),
         }
-    }
-
-    fn shared_zero() -> &'static Self {
-        static ZERO: LazyLock<Number> = LazyLock::new(|| Number::Fraction(BigRational::default()));
-        &ZERO
     }
 }
 

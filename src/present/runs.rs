@@ -15,15 +15,17 @@ use crate::message::quoting::printable;
 use crate::{Action, Chain, Note, NoteKind, Remedy, Result, StateId};
 
 /// The options of [`Chain::sampler`], as a command line or a binding chooses them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Deserialize)]
 pub struct Sampling {
     /// The seed of a [`Mulberry32`], whose stream the runs share.
     pub seed: u32,
     /// How many runs there are.
+    #[serde(rename = "runs")]
     pub count: u64,
     /// The number of states in each run. Without it, a run stops at its end.
     pub length: Option<u64>,
     /// The states or labels that runs must end in, if any.
+    #[serde(default)]
     pub end_in: Vec<String>,
     /// Whether a run's last state must be the first that is an end.
     pub first_arrival: bool,

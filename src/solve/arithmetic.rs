@@ -75,6 +75,21 @@ pub(crate) trait Accumulator<V>: Default {
     fn take(&mut self) -> V;
 }
 
+/// Making and widening values that have an error.
+pub(crate) trait Bounds<V> {
+    /// How many bits of an answer should be right.
+    fn bits(&self) -> usize;
+
+    /// A lower bound on the binary logarithm of the sum of a value's positive terms.
+    fn log_size(&self, value: &V) -> f64;
+
+    /// Allows for an error of 2^`log_share` of that sum.
+    fn widen(&self, value: &mut V, log_share: f64);
+
+    /// A value from plain floats.
+    fn enclose(&self, value: Approximation) -> V;
+}
+
 /// A way to solve systems and to make [`Value`]s: exact fractions, floats with a proved error, or
 /// formulas.
 pub(crate) trait Arithmetic: Sync {
@@ -119,30 +134,9 @@ pub(crate) trait Arithmetic: Sync {
         self.times_fraction(value, amount.number())
     }
 
-    /// The relative error that an answer may have. Plain floats will do while they keep within it.
-    fn tolerance(&self) -> f64 {
-        0.0
-    }
-
-    /// How many bits of an answer should be right. This and the next two serve only figures that are
-    /// no fractions, which an exact arithmetic is never asked for.
-    fn bits(&self) -> usize {
-        unreachable!("fractions have no precision")
-    }
-
-    /// A lower bound on the binary logarithm of the sum of a value's positive terms.
-    fn log_size(&self, _value: &Self::Value) -> f64 {
-        unreachable!("fractions have no precision")
-    }
-
-    /// Allows for an error of 2^`log_share` of that sum.
-    fn widen(&self, _value: &mut Self::Value, _log_share: f64) {
-        unreachable!("fractions have no precision")
-    }
-
-    /// A value from plain floats, whose error is within the tolerance.
-    fn enclose(&self, _value: Approximation) -> Self::Value {
-        unreachable!("no float is within a tolerance of 0")
+    /// What only an arithmetic of enclosures can do.
+    fn bounds(&self) -> Option<&dyn Bounds<Self::Value>> {
+        None
     }
 
     /// Sets `sum`, which is 0, to Σ value·weight, where each weight is an entry of the rows, or else 1. A

@@ -37,6 +37,11 @@ impl Effort {
         Self { is_foretold: true, ..self }
     }
 
+    /// The work that has been counted against the budget.
+    pub(crate) fn spent(&self) -> u64 {
+        self.spent.load(Ordering::Relaxed)
+    }
+
     /// Counts work, without a look at the budget. Only the calling thread may count.
     #[inline]
     pub(crate) fn count(&self, work: impl FnOnce() -> usize) {

@@ -3,7 +3,7 @@
 //! A case has `args`, perhaps `stdin`, and one of `expect` (JSON that the output contains), `stdout`
 //! and `error` (words in the message). `note` says whether standard error holds anything.
 //! With both `expect` and `error`, either will do. `then` is a second command, which is judged instead.
-//! `at` gives the values at which formulas are compared.
+//! `or` is a second output that is as right as `expect`. `at` gives the values at which formulas are compared.
 
 use absorb::Formula;
 use absorb::format::parse_number;
@@ -61,6 +61,7 @@ fn every_case_holds() {
         "decimals",
         "questions",
         "formulas",
+        "faults",
     ];
     for file in files {
         for case in json(&format!("cases/{file}.json")).as_array().unwrap() {
@@ -70,8 +71,10 @@ fn every_case_holds() {
                 let is_named = |word: &str| stderr.to_lowercase().contains(&word.to_lowercase());
                 status == Some(1) && stdout.is_empty() && words(&case["error"]).all(is_named)
             } else if let Some(expected) = case.get("expect") {
-                status == Some(0)
-                    && contains(&serde_json::from_str(&stdout).unwrap(), expected, &case["at"])
+                let is_given = |expected| {
+                    contains(&serde_json::from_str(&stdout).unwrap(), expected, &case["at"])
+                };
+                status == Some(0) && [expected].into_iter().chain(case.get("or")).any(is_given)
             } else {
                 status == Some(0) && case["stdout"] == stdout
             };

@@ -24,12 +24,13 @@ fn rounded(answer: Value, digits: usize) -> Value {
     }
 }
 
-/// Asks a question in fractions and in decimals.
+/// Asks a question in fractions and in decimals. Both may refuse a reward that is only paid at the end.
 macro_rules! assert_rounds {
     ($digits:expr, $question:expr, $($ask:tt)*) => {{
-        let exact = serde_json::to_value($question.$($ask)*.unwrap()).unwrap();
-        let decimals = serde_json::to_value($question.digits($digits).$($ask)*.unwrap()).unwrap();
-        assert_eq!(decimals, rounded(exact, $digits));
+        let exact = $question.$($ask)*.map(|answer| serde_json::to_value(answer).unwrap());
+        let decimals = $question.digits($digits).$($ask)*.map(|answer| serde_json::to_value(answer).unwrap());
+        assert!(exact.as_ref().err().is_none_or(|refusal| refusal.to_string().contains("payoff")));
+        assert_eq!(decimals, exact.map(|exact| rounded(exact, $digits)));
     }};
 }
 
@@ -58,6 +59,15 @@ fn assert_every_question_rounds(chain: Chain, digits: usize, steps: u64) {
     assert_rounds!(digits, chain.total("r").within(horizons), from(0));
     assert_rounds!(digits, chain.total("r").within(horizons).discount_rate(1), all());
     assert_rounds!(digits, chain.total("r").discount_rate(2), all());
+    assert_rounds!(digits, chain.absorption().variance().by_outcome().payoff("r"), from_each(0..n));
+    assert_rounds!(digits, chain.total("r").payoff("r").within(horizons), all());
+    assert_rounds!(digits, chain.sensitivity().target([last]), all());
+    assert_rounds!(digits, chain.sensitivity().payoff("r"), from_distribution(random));
+    assert_rounds!(digits, chain.sensitivity().target([last]).by_states(), all());
+    let chain =
+        chain.with_label("even", (0..n).step_by(2)).unwrap().with_label("last", [last]).unwrap();
+    assert_rounds!(digits, chain.sensitivity().target([last]).by_labels(), all());
+    assert_rounds!(digits, chain.absorption().by_label(), all());
     let chain = chain.with_state_reward("fee", (0..n).map(|state| (state, state % 3))).unwrap();
     assert_rounds!(digits, chain.time().reward("fee").within(horizons).at(horizons), all());
 }
@@ -278,11 +288,81 @@ fn a_tie_at_an_early_horizon_needs_no_fraction_at_a_late_one() {
 }
 
 #[test]
-fn a_far_step_that_nears_a_tie_is_refused_with_the_cause() {
-    // The chances tend to 0.625 and 0.375.
+fn a_far_step_that_nears_a_tie_has_one_more_digit_and_a_near_one_is_rounded() {
+    // The chances tend to 0.625 and 0.375, and the first is 0.64 after two steps and 0.628 after three.
     let chain = Chain::from_counts([[7, 3], [5, 5]]).unwrap();
-    let refusal = chain.step(1_000_000_000).digits(2).from(0).unwrap_err().to_string();
-    assert!(refusal.contains("halfway") && refusal.contains("one more digit"), "{refusal}");
-    let step = chain.step(1_000_000_000).digits(3).from(0).unwrap();
-    assert_eq!(step.get(0).unwrap().to_string(), "0.625");
+    let trace = chain.trace([1_000_000_000, 3, 200]).digits(2).from(0).unwrap();
+    let shown = Vec::from_iter(trace.values().iter().map(|at| format!("{at:?}")));
+    assert_eq!(shown[0], r#"{"0": "0.625", "1": "0.375"}"#);
+    assert_eq!(shown[1..], [r#"{"0": "0.63", "1": "0.37"}"#; 2]);
+}
+
+#[test]
+fn a_cheap_tie_is_rounded_beside_one_that_is_out_of_reach() {
+    // From 0 the chance of 0 is 0.85 after one step, and tends to 0.25.
+    let chain = Chain::from_counts([[17, 3], [1, 19]]).unwrap();
+    let trace = chain.trace([1_000_000_000, 1]).digits(1).from(0).unwrap();
+    let shown = Vec::from_iter(trace.values().iter().map(|at| at.get(0).unwrap().to_string()));
+    assert_eq!(shown, ["0.25", "0.8"]);
+}
+
+#[test]
+fn with_rates_a_figure_near_a_tie_is_rounded_the_right_way_or_keeps_a_digit() {
+    // The chance of being up is 127/128 = 0.9921875, less e^(-128t) of that.
+    let chain: Chain = "from,to,rate\nup,down,1\ndown,up,127".parse().unwrap();
+    let up = |start, time: u64| {
+        chain.step(time).digits(6).from(start).unwrap().get("up").unwrap().to_string()
+    };
+    assert_eq!(
+        [up("down", 1), up("up", 1), up("down", 1_000_000)],
+        ["0.992187", "0.992188", "0.9921875"]
+    );
+    // The median is ln 2 over the rate, and 4 ln 2 = 2.772588722239781237668928485832706272302…
+    let median = |rate: &str| {
+        let chain = absorb::format::Reader::new()
+            .literal(true)
+            .read(format!("from,to,rate\na,x,{rate}").as_bytes());
+        let time =
+            chain.unwrap().chain.time().quantiles([number("1/2")]).digits(1).from("a").unwrap();
+        time.quantile_amounts()[0].as_ref().unwrap().to_string()
+    };
+    let rates = [
+        "2.77259",
+        "2.77258",
+        "2.7725887222397812376689284858328",
+        "2.7725887222397812376689284858327",
+    ];
+    assert_eq!(rates.map(median), ["0.2", "0.3", "0.2", "0.3"]);
+}
+
+#[test]
+fn one_tie_does_not_send_the_other_figures_to_fractions() {
+    // The fractions of this grid would take minutes, and only the start apart from it has a tie.
+    let moves = |&(x, y): &(i32, i32)| match (x, y) {
+        (-5, _) => vec![((-1, -1), 1), ((-2, -2), 7)],
+        (0..150, 0..150) => {
+            let next = |(x, y): (i32, i32)| {
+                if x.min(y) < 0 {
+                    (-1, -1)
+                } else if x.max(y) == 150 {
+                    (-2, -2)
+                } else {
+                    (x, y)
+                }
+            };
+            let weights = [1009 + x, 997 + y, 983 + x * y, 1013];
+            [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)]
+                .map(next)
+                .into_iter()
+                .zip(weights)
+                .collect()
+        }
+        _ => vec![],
+    };
+    let explorer = Explorer::new([(-5, 0), (70, 70)]);
+    let chain = explorer.explore(|state, next| {
+        moves(state).into_iter().for_each(|(to, weight)| _ = next.add(to, weight))
+    });
+    let answers = chain.unwrap().absorption().digits(2).from_each([(-5, 0), (70, 70)]).unwrap();
+    assert_eq!(answers[0].probability((-1, -1)).unwrap().to_string(), "0.12");
 }

@@ -34,6 +34,7 @@ pub fn games(least: i64) -> impl Strategy<Value = Game> {
         });
         (prop::collection::vec(one, 1..2 * n + 2), prop::collection::vec(amount(), n))
             .prop_map(|(moves, rents)| Game { moves, rents })
+            .prop_filter("gold only at the end is a payoff", Game::earns_on_a_move)
     })
 }
 
@@ -59,6 +60,11 @@ impl Game {
             chain.unwrap().with_state_reward("odd", (1..self.len()).step_by(2).map(|s| (s, 1)));
         let chain = chain.unwrap().with_label("low", [0, 1]);
         chain.unwrap().with_label("even", (0..self.len()).step_by(2)).unwrap()
+    }
+
+    /// Tests take the moves out of state 1 away, so those do not count.
+    fn earns_on_a_move(&self) -> bool {
+        self.moves.iter().any(|one| one.from != 1 && one.gold != fraction(0, 1))
     }
 
     pub fn counted(&self) -> Chain {

@@ -119,7 +119,9 @@ fn imports() -> BTreeMap<Module, BTreeSet<Module>> {
 fn each_folder_uses_only_those_before_it() {
     let layer = |module: &Module| LAYERS.iter().position(|layer| *layer == module[0]).unwrap();
     let imports = imports();
-    assert!(imports[&Module::from(["analysis", "visits"].map(String::from))].len() > 8);
+    assert!(
+        imports[&Module::from(["analysis", "visits", "calculation"].map(String::from))].len() > 8
+    );
     for (module, used) in imports.iter().filter(|(module, _)| !module.is_empty()) {
         used.iter()
             .for_each(|other| assert!(layer(other) <= layer(module), "{module:?} uses {other:?}"));

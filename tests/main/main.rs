@@ -25,6 +25,7 @@ mod output;
 #[cfg(feature = "cli")]
 mod pages;
 mod parameters;
+mod payoffs;
 mod questions;
 mod rates;
 #[cfg(feature = "cli")]

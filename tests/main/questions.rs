@@ -26,6 +26,7 @@ proptest! {
 
     #[test]
     fn means_by_outcome_average_to_the_steps_which_are_a_reward_of_one(chain in chains(10, 20)) {
+        prop_assume!(chain.transient().next().is_some());
         let ones = (0..chain.state_count()).map(|state| (state, 1));
         let chain = chain.with_state_reward("one", ones).unwrap();
         for answer in chain.absorption().by_outcome().reward("one").all().unwrap() {
@@ -43,6 +44,7 @@ proptest! {
         [target, avoid].into_iter().for_each(|state| matrix[state].fill(number("0")));
         let stopped = Chain::from_probabilities(matrix).unwrap();
         let chain = chain.with_state_reward("one", (0..n).map(|state| (state, 1))).unwrap();
+        prop_assume!(stopped.transient().next().is_some());
         let question = chain.reach([target]).avoid([avoid]);
         let (plain, question) = (question.from_each(0..n).unwrap(), question.steps().reward("one"));
         for (start, reach) in question.from_each(0..n).unwrap().into_iter().enumerate() {

@@ -38,11 +38,14 @@ fn series(matrix: &[Vec<BigRational>], time: &BigRational) -> [Vec<BigRational>;
         .map(|sums| sums.into_iter().map(|sum| BigRational::new_raw(sum, one.clone())).collect())
 }
 
-/// Whether a decimal is a value's rounding, where the value is off by under 1e-60.
+/// Whether a decimal is a value's rounding, where the value is off by under 1e-60. Only a value that
+/// near a tie may have one more digit.
 fn is_rounding(found: &Decimal, value: &BigRational, digits: usize) -> bool {
     let (slack, found) = (number("1e-60"), found.to_string());
+    let [below, above] = [value - &slack, value + &slack].map(|near| decimal(&near, digits));
     (value.abs() < slack && found == "0")
-        || [value - &slack, value + &slack].iter().any(|near| decimal(near, digits) == found)
+        || [&below, &above].contains(&&found)
+        || (below != above && found == decimal(value, digits + 1))
 }
 
 /// A game's gold for each unit of time in a state.
@@ -64,7 +67,9 @@ proptest! {
         let jumps = Game { rents, ..game.clone() }.counted().with_state_reward("squares", (0..).zip(squares))?;
         let jumps = jumps.with_state_reward("time", (0..n).map(|state| (state, stay(state))))?;
         let by_jumps = jumps.absorption().variance().by_outcome().method(Method::GaussJordan);
-        let by_jumps = by_jumps.reward("time").reward("squares").reward("gold").all()?;
+        let by_jumps = by_jumps.reward("time").reward("squares").reward("gold").all();
+        prop_assume!(!matches!(&by_jumps, Err(refusal) if refusal.to_string().contains("payoff")));
+        let by_jumps = by_jumps?;
         let chain = game.chain(WeightKind::Rates);
         let question = chain.absorption().variance().by_outcome().reward("gold");
         for (timed, jumped) in question.all()?.iter().zip(&by_jumps) {
@@ -149,12 +154,12 @@ fn a_tiny_chance_gets_its_digits_and_a_stiff_chain_takes_no_step_for_each_tick()
 }
 
 #[test]
-fn a_figure_on_a_tie_gets_a_neighbour_and_one_that_cancels_is_refused() {
+fn a_figure_on_a_tie_keeps_a_digit_and_one_that_cancels_is_refused() {
     let chain = with_rates(&[("a", "b", "1"), ("b", "a", "1")])
         .with_state_reward("rent", [("a", 1), ("b", 1)])
         .unwrap();
     let tie = chain.total("rent").within([number("0.25")]).digits(1).from("a").unwrap();
-    assert!(["0.2", "0.3"].contains(&&*tie.of("rent").unwrap()[0].to_string()));
+    assert_eq!(tie.of("rent").unwrap()[0].to_string(), "0.25");
     let chain = chain.with_state_reward("swing", [("a", 1), ("b", -1)]).unwrap();
     let refusal = chain
         .total("swing")

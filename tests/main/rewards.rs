@@ -1,6 +1,6 @@
 //! Rewards, horizons, random starts and labels, each against a plainer way to the same answer.
 
-use absorb::analysis::{Mean, Method, Starts};
+use absorb::analysis::{Mean, Method};
 use absorb::{BigRational, Chain, Error, Label};
 use num_traits::{One, Zero};
 use proptest::prelude::*;
@@ -44,10 +44,9 @@ proptest! {
             if by_label { question.by_label() } else { question }
         };
         let (fast, textbook) = (question(Method::Fast), question(Method::GaussJordan));
-        let random = Starts::random(&chain, mixture(&game))?;
-        for starts in [Starts::all(), Starts::each(&chain, [0])?, random] {
-            prop_assert_eq!(fast.ask(&starts)?, textbook.ask(&starts)?);
-        }
+        prop_assert_eq!(fast.all(), textbook.all());
+        prop_assert_eq!(fast.from(0), textbook.from(0));
+        prop_assert_eq!(fast.from_distribution(mixture(&game)), textbook.from_distribution(mixture(&game)));
     }
 
     #[test]

@@ -68,8 +68,12 @@ fn mean_time(chain: &Chain) -> String {
     chain.absorption().from(0).unwrap().steps().to_string()
 }
 
+/// A reward whose only amounts are at the end is refused, and no run earns it.
 fn gold(chain: &Chain, start: usize) -> String {
-    chain.absorption().reward("gold").from(nth(chain, start)).unwrap().reward().unwrap().to_string()
+    match chain.absorption().reward("gold").from(nth(chain, start)) {
+        Err(refusal) if refusal.to_string().contains("payoff") => "0".into(),
+        answer => answer.unwrap().reward().unwrap().to_string(),
+    }
 }
 
 proptest! {

@@ -124,3 +124,29 @@ fn a_move_that_changes_nothing_has_the_decimal_zero() {
         assert_eq!(digits.to_string(), absorb::format::decimal(derivative, 6));
     }
 }
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn a_label_s_removal_effect_is_what_avoiding_it_loses(game in crate::games::games(0), target in 0..2_usize) {
+        let (chain, start) = (game.counted(), [(0, 1), (game.len() - 1, 2)]);
+        let effects = chain.sensitivity().target([target]).by_labels().from_distribution(start)?;
+        for label in ["low", "even"].into_iter().filter(|_| !effects.value().is_zero()) {
+            let kept = chain.reach([target]).avoid([label]).from_distribution(start)?;
+            prop_assert_eq!(effects.labels().unwrap().get(label)?, &(BigRational::one() - kept.probability() / effects.value()));
+        }
+    }
+}
+
+#[test]
+fn above_order_one_a_symbol_is_removed_wherever_it_occurs() {
+    let mut fitter = absorb::generate::Fitter::new(2.try_into().unwrap());
+    for path in ["start mail search won", "start search won", "start mail won", "start search lost"]
+    {
+        fitter.add(path.split(' '));
+    }
+    let effects =
+        fitter.finish().unwrap().sensitivity().target(["won"]).by_states().from("start").unwrap();
+    assert_eq!(format!("{:?}", effects.states().unwrap()), r#"{"mail": "2/3", "search": "2/3"}"#);
+}

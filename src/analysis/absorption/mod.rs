@@ -1,8 +1,8 @@
 //! Where a chain ends and how long that takes.
 
-mod answer;
 mod calculation;
 mod question;
+mod typed;
 
-pub use answer::Absorption;
-pub use question::AbsorptionQuestion;
+pub(crate) use question::SolveOptions;
+pub use typed::{Absorption, AbsorptionQuestion};

@@ -1,83 +1,131 @@
-//! Asking where a chain ends.
+//! The options of `solve`, and the schema of its answer.
 
-use super::answer::Absorption;
-use super::calculation::{Options, figures};
-use crate::analysis::question::{ask_from_starts, question};
-use crate::analysis::rewards::ask_about;
-use crate::analysis::starts::Origins;
+use serde::Deserialize;
+
+use super::calculation::{
+    ABSORPTION, Absorbing, REWARD, REWARD_GIVEN, REWARD_VARIANCE, STEPS, STEPS_GIVEN, VARIANCE,
+};
+use crate::analysis::linear::measure::Measure;
+use crate::analysis::linear::moments::Higher;
+use crate::analysis::question::{Ask, Inquiry};
+use crate::analysis::rewards::Earnings;
+use crate::analysis::table::{Axis, Facts, Field, Gaps, Table};
 use crate::analysis::textbook::Method;
-use crate::{Chain, Numeric, Result, StateId, StateType};
+use crate::analysis::{labels, outcomes};
+use crate::chain::model::Model;
+use crate::message::quoting::{list_of, printable};
+use crate::{Chain, Note, NoteKind, Result};
 
-question!(AbsorptionQuestion(Options), from: "absorption");
+/// The most closed classes that get a note of their own.
+const MAX_NOTED_CLASSES: usize = 5;
 
-impl<S: StateType> Chain<S> {
-    /// Asks which outcome the chain ends in, and after how many steps on average. An outcome is a
-    /// closed class: an absorbing state, or a set of states that is never left.
-    ///
-    /// ```
-    /// let chain = absorb::Chain::from_edges([
-    ///     ("Lobby", "Cave", 1), ("Lobby", "Dead", 2), ("Cave", "Lobby", 2), ("Cave", "Boss", 1),
-    /// ])?;
-    /// let answer = chain.absorption().variance().by_outcome().from("Lobby")?;
-    /// assert_eq!(answer.steps().to_string(), "12/7");
-    /// assert_eq!(answer.probability("Boss")?.to_string(), "1/7");
-    /// assert_eq!(answer.variance().unwrap().to_string(), "78/49");
-    /// assert_eq!(answer.steps_given("Boss")?.unwrap().to_string(), "18/7");
-    /// # Ok::<(), absorb::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// The question fails when it is asked, with the [usual errors](crate::analysis#errors). The
-    /// Gauss-Jordan method also refuses over 300 transient states.
-    ///
-    /// # Cost
-    /// From one start, one [solve](crate::analysis#cost) on the transient states that it leads to
-    /// serves all the outcomes. From many starts, the solve has a right-hand side for the steps and
-    /// one for each outcome. `variance` and `by_outcome` take a second solve with the same factors.
-    pub fn absorption(&self) -> AbsorptionQuestion<'_, S> {
-        AbsorptionQuestion::new(self, Options::default())
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct SolveOptions {
+    /// Also give the variance of the number of steps, and of each reward
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub(crate) variance: bool,
+
+    /// Also give the mean steps and rewards of the runs that end in each outcome
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub(crate) by_outcome: bool,
+
+    /// Also give the expected total of this reward; may be repeated
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
+    pub(crate) reward: Vec<String>,
+
+    /// Pay this reward once, for the state in which a run ends; it adds to each reward
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
+    pub(crate) payoff: Option<String>,
+
+    /// How to solve; the answer is the same
+    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value = "fast"))]
+    pub(crate) method: Method,
+
+    /// Sum over each label, in place of a number for each state
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub(crate) by_label: bool,
+}
+
+impl Ask for SolveOptions {
+    fn answer(&self, inquiry: &Inquiry) -> Result<Table> {
+        let &Inquiry { model, origins, .. } = inquiry;
+        let has_ended = |state| model.classes().outcome_of(state).is_some();
+        let earnings = Earnings::named(model, &self.reward, self.payoff.as_deref())?;
+        let earnings = &earnings.until(model, has_ended, has_ended)?;
+        let measures = Vec::from_iter(
+            [Measure::Time].into_iter().chain(earnings.measures(model, self.variance)),
+        );
+        let higher = Higher { measures: &measures, second: self.variance, joint: self.by_outcome };
+        let labels = labels::of_states(model, self.by_label)
+            .map(|labels| labels::of_outcomes(model, &labels));
+        let calculation = Absorbing::new(model, origins, higher, earnings, labels, self.method)?;
+        let mut table =
+            inquiry.table(self.fields(model, earnings.axis()), inquiry.evaluate(&calculation)?);
+        table.facts = Facts::Outcomes;
+        table.notes.extend(outcomes::note_if_nothing_is_transient(model));
+        table.text_notes.extend(cycles(inquiry.chain).filter(|_| !origins.listed().is_empty()));
+        Ok(labels::noted(table, model, self.by_label))
+    }
+
+    fn all_starts(&self, model: &Model) -> Result<Vec<usize>> {
+        Ok(outcomes::transient(model).collect())
+    }
+
+    fn is_one_solve(&self) -> bool {
+        self.reward.is_empty() && self.payoff.is_none() && self.method == Method::Fast
+    }
+
+    fn rewards(&self) -> &[String] {
+        &self.reward
     }
 }
 
-impl<'a, S: StateType, N: Numeric> AbsorptionQuestion<'a, S, N> {
-    /// Also asks for the variance of the number of steps, and of each reward.
-    pub fn variance(mut self) -> Self {
-        self.options.variance = true;
-        self
+impl SolveOptions {
+    fn fields(&self, model: &Model, rewards: Option<Axis>) -> Vec<Field> {
+        let by_end = |field: Field, gaps| {
+            field.along(labels::axis(model, self.by_label, outcomes::firsts(model))).with_gaps(gaps)
+        };
+        let mut fields = vec![
+            Field::new(STEPS, model.by_clock("mean steps", "mean time")),
+            by_end(Field::new(ABSORPTION, "ends in {state}"), Gaps::OmittedZero),
+        ];
+        if self.variance {
+            fields.push(Field::new(
+                VARIANCE,
+                model.by_clock("variance of steps", "variance of time"),
+            ));
+        }
+        if self.by_outcome {
+            let wording = model.by_clock("mean steps given {state}", "mean time given {state}");
+            fields.push(by_end(Field::new(STEPS_GIVEN, wording), Gaps::Impossible));
+        }
+        let Some(rewards) = rewards else { return fields };
+        let by_reward = |key, wording| Field::new(key, wording).along(rewards.clone());
+        fields.push(by_reward(REWARD, "mean {reward}"));
+        if self.variance {
+            fields.push(by_reward(REWARD_VARIANCE, "variance of {reward}"));
+        }
+        if self.by_outcome {
+            fields.push(by_end(
+                by_reward(REWARD_GIVEN, "mean {reward} given {state}"),
+                Gaps::Impossible,
+            ));
+        }
+        fields
     }
+}
 
-    /// Also asks for the mean number of steps given each outcome, and that of each reward.
-    pub fn by_outcome(mut self) -> Self {
-        self.options.by_outcome = true;
-        self
-    }
-
-    /// Also asks for the expected total of a reward. Several rewards share the work.
-    pub fn reward(mut self, name: &str) -> Self {
-        ask_about(&mut self.options.rewards, name);
-        self
-    }
-
-    /// Sums the outcomes over each label. An outcome counts if one of its states has the label.
-    pub fn by_label(mut self) -> Self {
-        self.options.by_label = true;
-        self
-    }
-
-    /// Chooses the method.
-    pub fn method(mut self, method: Method) -> Self {
-        self.options.method = method;
-        self
-    }
-
-    ask_from_starts!(Absorption<S, N>, all: "every transient state");
-
-    fn all_starts(&self) -> Result<Vec<usize>> {
-        Ok(self.chain.transient().map(StateId::position).collect())
-    }
-
-    fn answer(&self, origins: Origins) -> Result<Vec<Absorption<S, N>>> {
-        let evaluated = figures(&self.chain.model, origins, &self.options, self.precision)?;
-        Ok(Absorption::from_figures(self.chain, origins, &self.options, evaluated))
-    }
+/// Text names an outcome only by its first state, so these list the others.
+fn cycles(chain: &Chain) -> impl Iterator<Item = Note> {
+    let cycles = chain.outcomes().filter(|outcome| outcome.states().len() > 1);
+    cycles.take(MAX_NOTED_CLASSES).map(|cycle| {
+        let (name, states) =
+            (chain.name(cycle.first()), list_of(cycle.states().map(|state| chain.name(state))));
+        Note::new(
+            NoteKind::Remark,
+            format!("the outcome {} is the closed class {states}", printable(&name)),
+        )
+    })
 }

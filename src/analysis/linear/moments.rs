@@ -11,7 +11,7 @@ use super::region::Region;
 use super::totals::totals;
 use super::weighted_totals::WeightedTotals;
 use crate::Result;
-use crate::analysis::figures::Figures;
+use crate::analysis::evaluation::figures::Figures;
 use crate::solve::arithmetic::{Arithmetic, Value};
 
 /// For a measure's total M. Measures and destinations go by their numbers.
@@ -91,10 +91,14 @@ pub(crate) fn moments<A: Arithmetic>(
     Ok(parts.added_up())
 }
 
-pub(crate) fn statistics<V: Value>(mut moments: Figures<Moment, V>) -> Figures<Statistic, V> {
-    let is_higher = |moment| matches!(moment, Moment::Second(_) | Moment::Joint { .. });
-    if moments.places.iter().any(|&(_, moment)| is_higher(moment)) {
+/// A mean is listed for each destination that is possible, even if it is 0.
+pub(crate) fn statistics<V: Value>(
+    mut moments: Figures<Moment, V>,
+    higher: Higher,
+) -> Figures<Statistic, V> {
+    if !higher.measures.is_empty() && (higher.second || higher.joint) {
         let index: HashMap<_, _> = moments.places.iter().copied().zip(0_usize..).collect();
+        let mut zeros = Figures::default();
         for (at, &(subject, moment)) in moments.places.iter().enumerate() {
             let values = &mut moments.values;
             match moment {
@@ -110,9 +114,17 @@ pub(crate) fn statistics<V: Value>(mut moments: Figures<Moment, V>) -> Figures<S
                         values[at] = std::mem::take(&mut values[at]).divided(&chance);
                     }
                 }
+                Moment::Probability(destination) if higher.joint => {
+                    let measures = 0..higher.measures.len() as u32;
+                    let joints = measures.map(|measure| Moment::Joint { measure, destination });
+                    for joint in joints.filter(|&joint| !index.contains_key(&(subject, joint))) {
+                        zeros.push(subject as usize, joint, V::default());
+                    }
+                }
                 Moment::First(_) | Moment::Probability(_) => {}
             }
         }
+        moments.extend(zeros);
     }
     moments.map_keys(|moment| match moment {
         Moment::First(measure) => Statistic::Mean(measure),

@@ -3,7 +3,7 @@
 use super::gains::{Gain, Gains};
 use super::region::{Region, Shape};
 use crate::Result;
-use crate::analysis::figures::Figures;
+use crate::analysis::evaluation::figures::Figures;
 use crate::solve::arithmetic::Arithmetic;
 use crate::solve::block::Sparse;
 use crate::solve::substitution::{Entry, Query, Solved, Solver};

@@ -5,7 +5,7 @@ use super::measure::{Earning, Measure};
 use super::region::Region;
 use super::totals_system::{Direction, Totals, TotalsSystem};
 use crate::Result;
-use crate::analysis::figures::Figures;
+use crate::analysis::evaluation::figures::Figures;
 use crate::graph::groups::Groups;
 use crate::solve::arithmetic::Arithmetic;
 use crate::solve::block::Sparse;

@@ -7,12 +7,13 @@
 //! - It is in the class where the chain is sure to stop. With π(j) its long-run share,
 //!   m(i, j) = t(i) − t(j) + (N(j, j) − N(i, j))/π(j).
 
-use dashu_ratio::RBig;
-
 use crate::Result;
-use crate::analysis::figures::{Calculation, Figures, Size};
+use crate::analysis::evaluation::calculation::{Calculation, Size};
+use crate::analysis::evaluation::figures::Figures;
+use crate::analysis::evaluation::wanted::Wanted;
 use crate::analysis::powers::transitions::breadth_first;
 use crate::analysis::starts::Origins;
+use crate::analysis::table::{FieldKey, Place};
 use crate::chain::model::Model;
 use crate::graph::components::Components;
 use crate::graph::dominators::post_dominators;
@@ -22,16 +23,23 @@ use crate::solve::limits::{self, DIAGONAL_BATCH};
 use crate::solve::substitution::{Entry, Query, Solved, Solver};
 use crate::solve::system::System;
 
+pub(super) const STEPS: FieldKey = FieldKey(0, "steps");
+
 fn is_stop(model: &Model, state: usize) -> bool {
     let classes = model.classes();
     classes.outcome_of(state).is_some_and(|class| classes.outcome(class)[0] as usize == state)
 }
 
+/// For each state, the next one that lies on every path from it to a stop.
+pub(super) fn dominators(model: &Model) -> Vec<Option<u32>> {
+    post_dominators(&model.rows, |state| is_stop(model, state))
+}
+
+#[derive(Clone, Copy)]
 pub(super) struct Passing<'a> {
-    model: &'a Model,
-    origins: Origins<'a>,
-    dominators: Vec<Option<u32>>,
-    is_start: Vec<bool>,
+    pub(super) model: &'a Model,
+    pub(super) origins: Origins<'a>,
+    pub(super) dominators: &'a [Option<u32>],
 }
 
 /// What the times are made of. X is N with each column divided by its state's duration.
@@ -45,13 +53,9 @@ struct Inverse<V> {
     rows: Vec<Sparse<V>>,
 }
 
-impl<'a> Passing<'a> {
-    pub(super) fn new(model: &'a Model, origins: Origins<'a>) -> Result<Self> {
-        limits::check_answer(origins.states.len() as f64 * model.len() as f64, 0.0)?;
-        let dominators = post_dominators(&model.rows, |state| is_stop(model, state));
-        let mut is_start = vec![false; model.len()];
-        origins.states.iter().for_each(|&start| is_start[start] = true);
-        Ok(Self { model, origins, dominators, is_start })
+impl Passing<'_> {
+    fn is_start(&self, state: usize) -> bool {
+        self.origins.states.binary_search(&state).is_ok()
     }
 
     /// The column of t. Each other column has the number of its state.
@@ -93,7 +97,7 @@ impl<'a> Passing<'a> {
             let source = &mut |state: usize, row: &mut Sparse<A::Value>| {
                 row.extend(is_in_batch(state).then(|| (state as u32, arithmetic.integer(1))));
             };
-            let keep = &|state| is_in_batch(state) || self.is_start[state];
+            let keep = &|state| is_in_batch(state) || self.is_start(state);
             let Solved { kept, sums } = solver.solve(Query { source, keep, sums })?;
             kept.into_iter().for_each(&mut take);
             all_sums.extend(sums);
@@ -120,7 +124,7 @@ impl<'a> Passing<'a> {
             } else if column == row {
                 diagonal[row as usize] = value.clone();
             }
-            if self.is_start[row as usize] {
+            if self.is_start(row as usize) {
                 rows[row as usize].push((column, value));
             }
         })?;
@@ -153,17 +157,8 @@ impl<'a> Passing<'a> {
         }
         states
     }
-}
 
-impl Calculation for Passing<'_> {
-    /// The state that is reached.
-    type Key = u32;
-
-    fn figures<A: Arithmetic>(
-        &self,
-        arithmetic: &A,
-        _: Option<&RBig>,
-    ) -> Result<Figures<u32, A::Value>> {
+    fn all<A: Arithmetic>(&self, arithmetic: &A) -> Result<Figures<Place, A::Value>> {
         let Inverse { times, diagonal, factors, mut rows } = self.inverse(arithmetic)?;
         let (mut figures, mut sure_from) = (Figures::default(), vec![0; self.model.len()]);
         for (number, &start) in self.origins.states.iter().enumerate() {
@@ -192,7 +187,18 @@ impl Calculation for Passing<'_> {
         if let (Some(_), &[only]) = (self.origins.mixture, self.origins.states) {
             figures.push(self.origins.listed().len(), only as u32, A::Value::default());
         }
-        Ok(figures.drain().filter(|&(subject, state, _)| is_finite(subject, state)).collect())
+        let finite = figures.drain().filter(|&(subject, state, _)| is_finite(subject, state));
+        Ok(finite.map(|(subject, state, mean)| (subject, STEPS.at([state]), mean)).collect())
+    }
+}
+
+impl Calculation for Passing<'_> {
+    fn figures<A: Arithmetic>(
+        &self,
+        arithmetic: &A,
+        wanted: &Wanted,
+    ) -> Result<Figures<Place, A::Value>> {
+        wanted.at_starts(self.origins, |origins| Passing { origins, ..*self }.all(arithmetic))
     }
 
     fn size(&self) -> Size {

@@ -2,5 +2,7 @@
 
 mod calculation;
 mod question;
+mod typed;
 
-pub use question::{Passage, PassageQuestion};
+pub(crate) use question::PassageOptions;
+pub use typed::{Passage, PassageQuestion};

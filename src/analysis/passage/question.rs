@@ -1,76 +1,34 @@
-//! Asking for the passage times, and the answer.
+//! The options of `passage`, and the schema of its answer.
 
-use num_rational::BigRational;
+use serde::Deserialize;
 
-use super::calculation::Passing;
-use crate::analysis::mean::Mean;
-use crate::analysis::precision::evaluate_on;
-use crate::analysis::question::{ask_from_starts, question};
-use crate::analysis::starts::{Origins, Start};
-use crate::analysis::values::{Keys, Values};
-use crate::{Chain, Named, Numeric, Result, State, StateType};
+use super::calculation::{Passing, STEPS, dominators};
+use crate::analysis::question::{Ask, Inquiry};
+use crate::analysis::starts::{Choice, Starts};
+use crate::analysis::table::{Axis, Field, Gaps, Table};
+use crate::solve::limits;
+use crate::{Chain, Result};
 
-question!(PassageQuestion(()), from: "passage");
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct PassageOptions {}
 
-/// The mean time from one start to each state. See [`Chain::passage`].
-#[derive(Clone, PartialEq)]
-pub struct Passage<S: StateType = Named, N: Numeric = BigRational> {
-    pub(crate) start: Start<S>,
-    /// For the states that are sure to be reached. It lists the start's 0 too.
-    pub(crate) steps: Values<S, N>,
-}
-
-impl<S: StateType, N: Numeric> Passage<S, N> {
-    /// The start, unless it was random.
-    pub fn start(&self) -> Option<&S::Value> {
-        self.start.value()
-    }
-
-    /// The mean number of steps until a state is first entered, which is 0 for the start. It is
-    /// infinite if the state may be missed.
-    ///
-    /// # Errors
-    /// If the chain has no such state.
-    pub fn steps_to(&self, state: impl State<S>) -> Result<Mean<&N>> {
-        Ok(self.steps.at(self.steps.key_of(state)?).map_or(Mean::Infinite, Mean::Finite))
-    }
-}
-
-impl<S: StateType> Chain<S> {
-    /// Asks for the mean number of steps until each state is first entered. It is infinite for a
-    /// state that may be missed.
-    ///
-    /// ```
-    /// let chain = absorb::Chain::from_counts([[1, 1, 0], [0, 1, 2], [1, 0, 0]])?;
-    /// assert_eq!(chain.passage().all()?[0].steps_to(2)?.to_string(), "7/2");
-    /// # Ok::<(), absorb::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// The question fails when it is asked, with the [usual errors](crate::analysis#errors). It
-    /// also refuses a closed class of over 30,000 states.
-    ///
-    /// # Cost
-    /// A solve for each state of a closed class, however few starts there are. For one target,
-    /// [`Self::reach`] is much cheaper.
-    pub fn passage(&self) -> PassageQuestion<'_, S> {
-        PassageQuestion::new(self, ())
-    }
-}
-
-impl<'a, S: StateType, N: Numeric> PassageQuestion<'a, S, N> {
-    ask_from_starts!(Passage<S, N>, all: "every state");
-
-    fn all_starts(&self) -> Result<Vec<usize>> {
-        Ok((0..self.chain.state_count()).collect())
-    }
-
-    fn answer(&self, origins: Origins) -> Result<Vec<Passage<S, N>>> {
-        let model = &*self.chain.model;
-        let evaluated = evaluate_on(model, &Passing::new(model, origins)?, self.precision)?;
+impl Ask for PassageOptions {
+    fn answer(&self, inquiry: &Inquiry) -> Result<Table> {
+        let &Inquiry { model, origins, .. } = inquiry;
+        limits::check_answer(origins.states.len() as f64 * model.len() as f64, 0.0)?;
+        let evaluated =
+            inquiry.evaluate(&Passing { model, origins, dominators: &dominators(model) })?;
         let steps =
-            Values::lists(self.chain, Keys::States, origins.subject_count(), evaluated.drain());
-        let passage = |(start, steps)| Passage { start: Start::new(self.chain, start), steps };
-        Ok(origins.subjects().zip(steps).map(passage).collect())
+            Field::new(STEPS, model.by_clock("mean steps to {state}", "mean time to {state}"))
+                .along(Axis::of_states("state", 0..model.len()))
+                .with_gaps(Gaps::Infinite);
+        Ok(inquiry.table(vec![steps], evaluated))
+    }
+
+    /// The chain's own start does not count.
+    fn choose(&self, chain: &Chain, starts: &Starts) -> Result<Choice> {
+        if starts.are_given() { starts.choose(chain) } else { Ok(Choice::All) }
     }
 }

@@ -2,16 +2,11 @@
 
 use super::squaring::{Squaring, length, product_work, squaring_products};
 use super::transitions::Transitions;
+use super::way::{Attempt, MAX_WORK, Setback, TRIAL_WORK};
 use crate::solve::arithmetic::{Arithmetic, Value};
 use crate::solve::limits;
-use crate::{Action, Error, Remedy, Result};
 
-/// The most work for one walk, which is about ten minutes.
-pub(crate) const MAX_WORK: f64 = 1.2e12;
-
-/// The first steps say little about the rest, so a walk may do this much work before it is judged.
-/// It is about a fifth of a second.
-pub(crate) const TRIAL_WORK: f64 = 4e8;
+/// Besides its trial work, a walk may take so many steps before it is judged.
 const TRIAL_STEPS: u64 = 4096;
 
 /// The most bits in the numerator of one fraction: 30 million digits.
@@ -42,7 +37,7 @@ impl Forecast {
         transitions: &Transitions,
         steps: u64,
         end: u64,
-    ) -> Result<()> {
+    ) -> Attempt<()> {
         walk.vector.iter_mut().for_each(|(_, entry)| entry.shorten());
         let bits = walk.vector.iter().map(|(_, entry)| length::<A>(entry)).max().unwrap_or(0);
         let before = std::mem::replace(self, Self { steps, bits, ..*self });
@@ -65,13 +60,9 @@ impl Forecast {
         {
             return Ok(());
         }
-        Err(match last_bits * 2_f64.log10() {
-            digits if A::IS_EXACT && digits >= 100.0 => too_far(format!(
-                "after {end} steps the fractions would have about {digits:.0e} digits each, \
-                 which is too many to work out"
-            )),
-            _ => too_slow(end),
-        })
+        let digits =
+            Some(last_bits * 2_f64.log10()).filter(|&digits| A::IS_EXACT && digits >= 100.0);
+        Err(Setback::Hopeless { steps: end, digits })
     }
 }
 
@@ -103,16 +94,4 @@ fn remaining_work<A: Arithmetic>(
         squarings * squaring_products(places, entries) * product_work::<A>(power_bits, power_bits);
     let last_products = if grows { n * n * product_work::<A>(last_bits, last_bits) } else { 0.0 };
     stepping.min(squaring + last_products)
-}
-
-pub(super) fn too_slow(steps: u64) -> Error {
-    too_far(format!("working out {steps} steps would take over ten minutes"))
-}
-
-fn too_far(estimate: String) -> Error {
-    let long_run = Remedy::new(Action::AskStationary, "for the long run");
-    Error::too_large(
-        estimate,
-        [Action::Digits.into(), Remedy::edit("ask for fewer steps"), long_run],
-    )
 }

@@ -1,4 +1,4 @@
-//! A walk in any arithmetic, by single steps or by repeated squaring.
+//! A vector in any arithmetic, moved on by single steps or by repeated squaring.
 //!
 //! The matrix is squared once stepping with it has cost as much as squaring would. So a walk never
 //! spends much more than twice the better of the two.
@@ -43,8 +43,17 @@ pub(super) struct Squaring<'a, A: Arithmetic> {
 /// The work of one product of entries of these lengths, with its sum. The first term is what a short
 /// one was measured to take. Past 15 words, a product grows about as Toom's method does.
 pub(super) fn product_work<A: Arithmetic>(a_bits: f64, b_bits: f64) -> f64 {
+    work_of_product(A::IS_EXACT, a_bits, b_bits)
+}
+
+/// The same for entries of two words.
+pub(super) fn short_product_work(is_exact: bool) -> f64 {
+    work_of_product(is_exact, 128.0, 128.0)
+}
+
+fn work_of_product(is_exact: bool, a_bits: f64, b_bits: f64) -> f64 {
     let (long, short) = (a_bits.max(b_bits) / 64.0, a_bits.min(b_bits) / 64.0);
-    let overhead = if A::IS_EXACT || long > 2.0 { 300.0 } else { 0.0 };
+    let overhead = if is_exact || long > 2.0 { 300.0 } else { 0.0 };
     overhead + 6.0 * long * (1.0 + short.min(6.0 * short.cbrt()))
 }
 

@@ -4,14 +4,17 @@ use std::cmp::Ordering;
 
 use dashu_ratio::RBig;
 
+use super::costs::Numbers;
+use super::planner::Planner;
 use super::ticks::Ticks;
 use super::transitions::Transitions;
-use super::walk::{Engine, Walk};
+use super::way::{Course, Reading};
 use crate::Chain;
 use crate::number::big_float::BigFloat;
 use crate::number::convert::from_rational;
 use crate::number::float128::Float128;
 use crate::solve::arithmetic::{Arithmetic, Value};
+use crate::solve::block::Sparse;
 use crate::solve::decimal::Decimals;
 use crate::solve::effort::Effort;
 use crate::solve::exact::Fractions;
@@ -68,36 +71,49 @@ impl Line {
             let shares = [2, 5].map(|sevenths: u8| RBig::from(sevenths) / RBig::from(7));
             let start = (first..).zip(shares).collect();
             let fractions = Fractions(Effort::unlimited());
-            let mut exact = Walk::reading_all(&transitions, &fractions).unwrap();
-            let mut walk = Walk::new(&transitions, arithmetic).unwrap();
-            exact.restart(&start, self.steps).unwrap();
-            walk.restart(&start, self.steps).unwrap();
-            exact.go_to(self.steps).unwrap();
-            walk.go_to(self.steps).unwrap();
-            let (exact, found) = (exact.read(), walk.read());
+            let own =
+                Planner::starting_with(Numbers::Own, transitions.reading_all(), &fractions, 1);
+            let mut planner = Planner::new(&transitions, arithmetic, 1).unwrap();
+            let (exact, found) = (
+                read(&mut own.unwrap(), &start, self.steps),
+                read(&mut planner, &start, self.steps),
+            );
             assert_eq!(found.len(), transitions.read.len());
             for (number, found) in found {
                 let place = transitions.read[number] as usize;
                 let (_, exact) = exact.iter().find(|(other, _)| *other == place).unwrap();
                 assert_close(&found, from_rational(&exact.clone().into_unreduced()), arithmetic);
             }
-            match walk.engine {
-                Engine::Floats(floats, _) if floats.has_settled() => Used::Tail,
-                Engine::Floats(..) if walk.dense.work > 0.0 => Used::DensePowers,
-                Engine::Floats(_, []) => Used::Pairs,
-                Engine::Floats(..) => Used::Floats,
-                Engine::Integers(_) => Used::Integers,
-                Engine::Own(_) => Used::Own,
+            match planner.walk.costs.numbers {
+                _ if planner.walk.way.has_settled() => Used::Tail,
+                Numbers::Integers => Used::Integers,
+                Numbers::Own => Used::Own,
+                _ if planner.walk.costs.dense.borrow().work > 0.0 => Used::DensePowers,
+                Numbers::Pairs => Used::Pairs,
+                Numbers::Floats => Used::Floats,
             }
         })
     }
 }
 
+fn read<A: Arithmetic>(
+    planner: &mut Planner<A>,
+    start: &Sparse<RBig>,
+    last: u64,
+) -> Reading<A::Value> {
+    let reading = planner.run(|walk| {
+        walk.restart(start, Course { last, floor: 0.0 })?;
+        walk.go_to(last)?;
+        walk.read()
+    });
+    reading.unwrap()
+}
+
 fn assert_close<A: Arithmetic>(found: &A::Value, exact: RBig, arithmetic: &A) {
     let compare = |value: &RBig| found.compare(&arithmetic.fraction(value));
     assert_eq!(compare(&exact), A::IS_EXACT.then_some(Ordering::Equal));
-    if !A::IS_EXACT {
-        let margin = &exact / (dashu_int::UBig::ONE << (arithmetic.bits() - 6));
+    if let Some(bounds) = arithmetic.bounds() {
+        let margin = &exact / (dashu_int::UBig::ONE << (bounds.bits() - 6));
         assert_eq!(compare(&(exact + margin)), Some(Ordering::Less));
     }
 }
@@ -150,11 +166,12 @@ fn integers_give_way_to_short_fractions_and_to_tiny_decimals() {
     let speed = |x| if x == 250 { u128::MAX - 3 } else { 1 };
     let transitions = Line { states: 500, speed, steps: 0 }.transitions(false);
     let fractions = Fractions(Effort::unlimited());
-    let mut walk = Walk::new(&transitions, &fractions).unwrap();
-    walk.restart(&vec![(0, RBig::ONE)], 200).unwrap();
-    assert!(matches!(walk.engine, Engine::Integers(_)));
-    walk.go_to(200).unwrap();
-    assert!(matches!(walk.engine, Engine::Own(_)));
+    let (mut planner, start) =
+        (Planner::new(&transitions, &fractions, 1).unwrap(), vec![(0, RBig::ONE)]);
+    planner.run(|walk| walk.restart(&start, Course { last: 200, floor: 0.0 })).unwrap();
+    assert_eq!(planner.walk.costs.numbers, Numbers::Integers);
+    read(&mut planner, &start, 200);
+    assert_eq!(planner.walk.costs.numbers, Numbers::Own);
 
     let uphill = Line { states: 200, speed: |_| 1, steps: 210 };
     assert_eq!(uphill.used_by(&Decimals::<BigFloat>::aiming_at(100)), Used::Own);
@@ -164,9 +181,11 @@ fn integers_give_way_to_short_fractions_and_to_tiny_decimals() {
 fn a_short_walk_does_without_a_long_common_multiple() {
     let transitions = Line { states: 300, ..VARIED }.transitions(false);
     let fractions = Fractions(Effort::unlimited());
-    for (last, is_in_integers) in [(2, false), (20, true)] {
-        let mut walk = Walk::new(&transitions, &fractions).unwrap();
-        walk.restart(&vec![(0, RBig::ONE)], last).unwrap();
-        assert_eq!(matches!(walk.engine, Engine::Integers(_)), is_in_integers);
+    for (last, numbers) in [(2, Numbers::Own), (20, Numbers::Integers)] {
+        let mut planner = Planner::new(&transitions, &fractions, 1).unwrap();
+        planner
+            .run(|walk| walk.restart(&vec![(0, RBig::ONE)], Course { last, floor: 0.0 }))
+            .unwrap();
+        assert_eq!(planner.walk.costs.numbers, numbers);
     }
 }

@@ -1,5 +1,7 @@
 //! A transition matrix on some of a chain's states.
 
+use std::cell::OnceCell;
+
 use dashu_int::UBig;
 use dashu_int::ops::{BitTest, UnsignedAbs};
 use dashu_ratio::RBig;
@@ -15,6 +17,7 @@ use crate::solve::block::Sparse;
 
 /// The states are renumbered as *places*. Those that move come first, and then the *sinks*, which
 /// keep what they get.
+#[derive(Clone)]
 pub(crate) struct Transitions {
     /// By place. A row's weights may sum to less than its total, and the rest is lost.
     rows: Rows,
@@ -32,6 +35,9 @@ pub(crate) struct Transitions {
     pub(super) rest: Option<u64>,
     /// Whether fractions can grow for ever, which takes a fork or a leak on a cycle.
     pub(crate) may_grow: bool,
+    /// For each place, those that it gives to.
+    pattern: OnceCell<Groups>,
+    reading_all: OnceCell<Box<Self>>,
 }
 
 impl Transitions {
@@ -55,6 +61,8 @@ impl Transitions {
             read: Vec::new(),
             rest: None,
             may_grow: moving.iter().any(is_fork),
+            pattern: OnceCell::new(),
+            reading_all: OnceCell::new(),
         }
     }
 
@@ -171,11 +179,30 @@ impl Transitions {
         Groups::by_key(self.len(), entries.iter().cloned())
     }
 
-    /// For each place, those that it gives to.
-    pub(super) fn pattern(&self) -> Groups {
-        let mut entries = Vec::with_capacity(self.move_count());
-        self.for_each_entry(|source, destination, _, _| entries.push((source, destination as u32)));
-        Groups::by_key(self.len(), entries.iter().copied())
+    /// For each entry that is read, whether a walk from a start ever makes it positive.
+    pub(super) fn ever_read_from(&self, start: &Sparse<RBig>) -> Vec<bool> {
+        let pattern = self.pattern.get_or_init(|| {
+            let mut entries = Vec::with_capacity(self.move_count());
+            self.for_each_entry(|source, destination, _, _| {
+                entries.push((source, destination as u32))
+            });
+            Groups::by_key(self.len(), entries.iter().copied())
+        });
+        let mut is_reached = vec![false; self.len()];
+        let mut waiting: Vec<_> = start.iter().map(|(place, _)| *place).collect();
+        while let Some(place) = waiting.pop() {
+            if !std::mem::replace(&mut is_reached[place as usize], true) {
+                waiting.extend(&pattern[place as usize]);
+            }
+        }
+        self.read.iter().map(|&place| is_reached[place as usize]).collect()
+    }
+
+    /// The same matrix, of which every place is read.
+    pub(super) fn reading_all(&self) -> &Self {
+        self.reading_all.get_or_init(|| {
+            Box::new(Self { read: (0..self.len() as u32).collect(), ..self.clone() })
+        })
     }
 
     /// A vector's entries that are read, each under its number among those.

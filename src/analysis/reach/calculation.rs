@@ -1,66 +1,49 @@
 //! The figures of reaching a target. The graph settles probabilities of 0 and 1, and solves do the rest.
 
-use dashu_ratio::RBig;
-
 use crate::Result;
-use crate::analysis::figures::{Calculation, Figures, Size};
+use crate::analysis::evaluation::calculation::{Calculation, Size};
+use crate::analysis::evaluation::figures::Figures;
+use crate::analysis::evaluation::wanted::Wanted;
 use crate::analysis::linear::gains::Gains;
 use crate::analysis::linear::measure::Measure;
 use crate::analysis::linear::moments::{Higher, Moment, Statistic, moments, statistics};
 use crate::analysis::linear::reachability::Reachability;
 use crate::analysis::linear::region::Region;
-use crate::analysis::precision::{Evaluated, Precision, evaluate_on};
 use crate::analysis::starts::Origins;
+use crate::analysis::table::{FieldKey, Place};
 use crate::chain::model::Model;
+use crate::chain::reward::Reward;
 use crate::solve::arithmetic::Arithmetic;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Figure {
-    Probability,
-    /// Of the measure with this number, over the runs that arrive.
-    Mean(u32),
-}
+pub(crate) const PROBABILITY: FieldKey = FieldKey(0, "probability");
+pub(super) const STEPS: FieldKey = FieldKey(1, "steps");
+pub(crate) const STEPS_GIVEN_REACHED: FieldKey = FieldKey(2, "steps_given_reached");
+pub(super) const REWARD: FieldKey = FieldKey(3, "reward");
+pub(super) const REWARD_GIVEN_REACHED: FieldKey = FieldKey(4, "reward_given_reached");
 
+/// It gives the probability, and the means over the runs that arrive.
+#[derive(Clone, Copy)]
 pub(crate) struct Reaching<'a> {
     pub(crate) model: &'a Model,
     pub(crate) reachability: &'a Reachability<'a>,
     pub(crate) origins: Origins<'a>,
+    /// The rewards, and then perhaps the time.
     pub(crate) measures: &'a [Measure<'a>],
+    /// What each reward gains from a start in the target.
+    pub(crate) payoff: Option<&'a Reward>,
 }
 
 impl Calculation for Reaching<'_> {
-    type Key = Figure;
-
     fn figures<A: Arithmetic>(
         &self,
         arithmetic: &A,
-        _: Option<&RBig>,
-    ) -> Result<Figures<Figure, A::Value>> {
-        let states = self.origins.states;
-        let (certain, uncertain): (Vec<_>, Vec<_>) =
-            (0..states.len()).partition(|&number| self.reachability.is_certain(states[number]));
-        let starts = |numbers: &[usize]| numbers.iter().map(|&n| states[n]).collect::<Vec<_>>();
-        let mut moments = Figures::default();
-        if !uncertain.is_empty() {
-            for (index, moment, value) in self.chances(&starts(&uncertain), arithmetic)?.drain() {
-                moments.push(uncertain[index], moment, value);
-            }
-        }
-        if !certain.is_empty() && !self.measures.is_empty() {
-            for (index, moment, value) in self.costs(&starts(&certain), arithmetic)?.drain() {
-                if let Moment::First(measure) = moment {
-                    moments.push(certain[index], Moment::Joint { measure, destination: 0 }, value);
-                }
-            }
-        }
-        for number in certain {
-            moments.push(number, Moment::Probability(0), arithmetic.integer(1));
-        }
-        let statistics = statistics(moments.by_subject(self.origins, arithmetic));
-        Ok(statistics.map_keys(|statistic| match statistic {
-            Statistic::MeanGiven { measure, .. } => Figure::Mean(measure),
-            _ => Figure::Probability,
-        }))
+        wanted: &Wanted,
+    ) -> Result<Figures<Place, A::Value>> {
+        let measures =
+            if wanted.are_only(|place| PROBABILITY.holds(place)) { &[] } else { self.measures };
+        wanted.at_starts(self.origins, |origins| {
+            Reaching { origins, measures, ..*self }.all(arithmetic)
+        })
     }
 
     fn size(&self) -> Size {
@@ -72,9 +55,65 @@ impl Calculation for Reaching<'_> {
     }
 }
 
-impl Reaching<'_> {
-    pub(crate) fn evaluate(&self, precision: Precision) -> Result<Evaluated<Figure>> {
-        evaluate_on(self.model, self, precision)
+impl<'a> Reaching<'a> {
+    /// For the probabilities alone.
+    pub(crate) fn new(
+        model: &'a Model,
+        reachability: &'a Reachability<'a>,
+        origins: Origins<'a>,
+    ) -> Self {
+        Self { model, reachability, origins, measures: &[], payoff: None }
+    }
+
+    fn all<A: Arithmetic>(&self, arithmetic: &A) -> Result<Figures<Place, A::Value>> {
+        let states = self.origins.states;
+        let (certain, uncertain): (Vec<_>, Vec<_>) =
+            (0..states.len()).partition(|&number| self.reachability.is_certain(states[number]));
+        let starts = |numbers: &[usize]| numbers.iter().map(|&n| states[n]).collect::<Vec<_>>();
+        let (mut moments, joint) =
+            (Figures::default(), |measure| Moment::Joint { measure, destination: 0 });
+        if !uncertain.is_empty() {
+            for (index, moment, value) in self.chances(&starts(&uncertain), arithmetic)?.drain() {
+                moments.push(uncertain[index], moment, value);
+            }
+        }
+        if !certain.is_empty() && !self.measures.is_empty() {
+            for (index, moment, value) in self.costs(&starts(&certain), arithmetic)?.drain() {
+                if let Moment::First(measure) = moment {
+                    moments.push(certain[index], joint(measure), value);
+                }
+            }
+        }
+        for number in certain {
+            moments.push(number, Moment::Probability(0), arithmetic.integer(1));
+            if let Some(payoff) = self.payoff.filter(|_| self.reachability.target[states[number]]) {
+                for reward in
+                    (0..self.measures.len() as u32).filter(|&measure| !self.is_time(measure))
+                {
+                    moments.push(
+                        number,
+                        joint(reward),
+                        arithmetic.amount(&payoff.on_state(states[number])),
+                    );
+                }
+            }
+        }
+        let statistics = statistics(moments.by_subject(self.origins, arithmetic), self.higher());
+        Ok(statistics.map_keys(|statistic| match statistic {
+            Statistic::MeanGiven { measure, .. } if self.is_time(measure) => {
+                STEPS_GIVEN_REACHED.at([])
+            }
+            Statistic::MeanGiven { measure, .. } => REWARD_GIVEN_REACHED.at([measure]),
+            _ => PROBABILITY.at([]),
+        }))
+    }
+
+    fn is_time(&self, measure: u32) -> bool {
+        matches!(self.measures[measure as usize], Measure::Time)
+    }
+
+    fn higher(&self) -> Higher<'a> {
+        Higher { measures: self.measures, joint: true, second: false }
     }
 
     /// From starts that may miss the target: the probability, and each measure jointly with it.
@@ -100,8 +139,7 @@ impl Reaching<'_> {
             destination_of: &|state| has_arrived(state).then_some(0),
             ..Gains::none(self.model)
         };
-        let higher = Higher { measures: self.measures, joint: true, second: false };
-        moments(&region, &gains, higher, arithmetic)
+        moments(&region, &gains, self.higher(), arithmetic)
     }
 
     /// From starts that are sure to reach the target: the mean of each measure.

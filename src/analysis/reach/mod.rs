@@ -2,5 +2,7 @@
 
 pub(crate) mod calculation;
 mod question;
+mod typed;
 
-pub use question::{Reach, ReachQuestion};
+pub(crate) use question::ReachOptions;
+pub use typed::{Reach, ReachQuestion};

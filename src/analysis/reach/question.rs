@@ -1,199 +1,114 @@
-//! Asking whether a target is reached, and the answer.
+//! The options of `reach`, and the schema of its answer.
 
-use num_rational::BigRational;
+use serde::Deserialize;
 
-use super::calculation::{Figure, Reaching};
+use super::calculation::{
+    PROBABILITY, REWARD, REWARD_GIVEN_REACHED, Reaching, STEPS, STEPS_GIVEN_REACHED,
+};
+use crate::Result;
+use crate::analysis::evaluation::figures::Figures;
 use crate::analysis::linear::measure::Measure;
 use crate::analysis::linear::reachability::Reachability;
-use crate::analysis::mean::Mean;
-use crate::analysis::question::{ask_from_starts, question, unmarked};
-use crate::analysis::rewards::{ByReward, ask_about};
-use crate::analysis::starts::{Origins, Start};
-use crate::{Chain, Named, Numeric, Result, State, StateType};
+use crate::analysis::question::{Ask, Inquiry};
+use crate::analysis::rewards::Earnings;
+use crate::analysis::state_set::{StateSet, marked, unmarked};
+use crate::analysis::table::{Axis, Field, Gaps, Place, Table};
+use crate::chain::model::Model;
 
-question!(ReachQuestion(Options), from: "reach");
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct ReachOptions {
+    /// A state or label to reach; may be repeated
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, value_name = "STATE", allow_negative_numbers = true, required = true)
+    )]
+    pub(crate) target: Vec<StateSet>,
 
-#[derive(Debug)]
-struct Options {
-    target: Result<Vec<bool>>,
-    avoid: Result<Vec<bool>>,
-    steps: bool,
-    rewards: Vec<String>,
+    /// A state or label that must not come first; may be repeated
+    #[cfg_attr(feature = "cli", arg(long, value_name = "STATE", allow_negative_numbers = true))]
+    pub(crate) avoid: Vec<StateSet>,
+
+    /// Also give the mean number of steps
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub(crate) steps: bool,
+
+    /// Also give the expected total of this reward on the way; may be repeated
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
+    pub(crate) reward: Vec<String>,
+
+    /// Pay this reward once, for the state of the target that a run enters; it adds to each reward
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
+    pub(crate) payoff: Option<String>,
 }
 
-/// Whether and when a target is reached from one start. See [`Chain::reach`].
-#[derive(Clone, PartialEq)]
-pub struct Reach<S: StateType = Named, N: Numeric = BigRational> {
-    pub(crate) start: Start<S>,
-    probability: N,
-    is_certain: bool,
-    steps_given_reached: Option<Mean<N>>,
-    /// The means of the runs that reach the target.
-    pub(crate) rewards: ByReward<Mean<N>>,
-}
-
-impl<S: StateType> Chain<S> {
-    /// Asks for the probability of ever entering one of the `target` states or labels.
-    ///
-    /// ```
-    /// let weather = absorb::Chain::from_counts([[2, 1, 1], [2, 0, 2], [1, 1, 2]])?
-    ///     .with_names(["Rain", "Nice", "Snow"])?;
-    /// let snow = weather.reach(["Snow"]).steps().from("Rain")?;
-    /// assert_eq!(snow.steps().unwrap().to_string(), "10/3");
-    /// let snow_first = weather.reach(["Snow"]).avoid(["Nice"]).from("Rain")?;
-    /// assert_eq!(snow_first.probability().to_string(), "1/2");
-    /// # Ok::<(), absorb::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// The question fails when it is asked, with the [usual errors](crate::analysis#errors). A
-    /// target that may be missed is no error: the mean number of steps is then infinite.
-    ///
-    /// # Cost
-    /// One [solve](crate::analysis#cost) on the states that can reach the target. The graph alone
-    /// settles probabilities of 0 and 1. `steps` and `reward` can take a second solve.
-    pub fn reach(&self, target: impl IntoIterator<Item = impl State<S>>) -> ReachQuestion<'_, S> {
-        self.reach_marked(self.mark(target))
-    }
-
-    /// [`Self::reach`] for the states that pass a test.
-    ///
-    /// ```
-    /// let dice = absorb::Chain::explore(0, |&sum| (1..=6).filter(move |_| sum < 3).map(move |roll| (sum + roll, 1)))?;
-    /// let answer = dice.reach_where(|&sum| sum > 6).from(0)?;
-    /// assert_eq!(answer.probability().to_string(), "5/54");
-    /// # Ok::<(), absorb::Error>(())
-    /// ```
-    pub fn reach_where(&self, test: impl FnMut(&S::Value) -> bool) -> ReachQuestion<'_, S> {
-        self.reach_marked(Ok(self.states().map(test).collect()))
-    }
-
-    fn reach_marked(&self, target: Result<Vec<bool>>) -> ReachQuestion<'_, S> {
-        let options = Options {
-            target,
-            avoid: Ok(vec![false; self.state_count()]),
-            steps: false,
-            rewards: Vec::new(),
-        };
-        ReachQuestion::new(self, options)
-    }
-}
-
-impl<'a, S: StateType, N: Numeric> ReachQuestion<'a, S, N> {
-    /// Counts the target as missed once one of these is entered. A state in both is a target.
-    pub fn avoid(self, states: impl IntoIterator<Item = impl State<S>>) -> Self {
-        let marked = self.chain.mark(states);
-        self.avoid_marked(marked)
-    }
-
-    /// [`Self::avoid`] for the states that pass a test.
-    pub fn avoid_where(self, test: impl FnMut(&S::Value) -> bool) -> Self {
-        let marked = self.chain.states().map(test).collect();
-        self.avoid_marked(Ok(marked))
-    }
-
-    fn avoid_marked(mut self, marked: Result<Vec<bool>>) -> Self {
-        let joined =
-            |before: Vec<bool>| Ok(marked?.into_iter().zip(before).map(|(a, b)| a || b).collect());
-        self.options.avoid = self.options.avoid.and_then(joined);
-        self
-    }
-
-    /// Also asks for the mean number of steps.
-    pub fn steps(mut self) -> Self {
-        self.options.steps = true;
-        self
-    }
-
-    /// Also asks for the expected total of a reward on the way. Several rewards share the work.
-    pub fn reward(mut self, name: &str) -> Self {
-        ask_about(&mut self.options.rewards, name);
-        self
-    }
-
-    ask_from_starts!(Reach<S, N>, all: "every state outside the target");
-
-    fn all_starts(&self) -> Result<Vec<usize>> {
-        Ok(unmarked(self.options.target.as_ref().map_err(Clone::clone)?))
-    }
-
-    fn answer(&self, origins: Origins) -> Result<Vec<Reach<S, N>>> {
-        let (model, Options { steps, rewards, .. }) = (&*self.chain.model, &self.options);
-        let target = self.options.target.as_ref().map_err(Clone::clone)?;
-        let avoid = self.options.avoid.as_ref().map_err(Clone::clone)?;
-        let earned = model.rewards_named(rewards)?.into_iter();
-        let earned = earned.map(|reward| Measure::of_reward(model, reward, false));
-        let measures: &Vec<_> = &earned.chain(steps.then_some(Measure::Time)).collect();
+impl Ask for ReachOptions {
+    fn answer(&self, inquiry: &Inquiry) -> Result<Table> {
+        let &Inquiry { model, origins, .. } = inquiry;
+        let (target, avoid) = (marked(model, &self.target)?, marked(model, &self.avoid)?);
+        let earnings = Earnings::named(model, &self.reward, self.payoff.as_deref())?;
+        let is_stop = |state: usize| target[state] || avoid[state] || model.is_absorbing(state);
+        let earnings = earnings.until(model, |state| target[state], is_stop)?;
+        let measures = &Vec::from_iter(
+            earnings.measures(model, false).chain(self.steps.then_some(Measure::Time)),
+        );
         let reachability =
-            &Reachability::new(&model.rows, origins.states, target, |state| avoid[state]);
-        let evaluated =
-            Reaching { model, reachability, origins, measures }.evaluate(self.precision)?;
+            &Reachability::new(&model.rows, origins.states, &target, |state| avoid[state]);
+        let mut evaluated = inquiry.evaluate(&Reaching {
+            model,
+            reachability,
+            origins,
+            measures,
+            payoff: earnings.payoff,
+        })?;
 
-        let zero: N = evaluated.zero();
-        let blank = |(subject, start)| {
-            let support = || origins.support(subject).iter().copied();
-            let is_possible = support().any(|state| reachability.is_possible(state));
-            let mean = || if is_possible { Mean::Finite(zero.clone()) } else { Mean::Undefined };
-            Reach {
-                start: Start::new(self.chain, start),
-                probability: zero.clone(),
-                is_certain: support().all(|state| reachability.is_certain(state)),
-                steps_given_reached: steps.then(mean),
-                rewards: ByReward::new(rewards, mean),
-            }
+        // If every run arrives, the mean of those that do is the mean of all.
+        let is_certain =
+            |subject| origins.support(subject).iter().all(|&state| reachability.is_certain(state));
+        let of_all_runs = |place: Place| match place {
+            _ if STEPS_GIVEN_REACHED.holds(place) => Some(STEPS.at([])),
+            _ => REWARD_GIVEN_REACHED.holds(place).then(|| REWARD.at([place.members[0]])),
         };
-        let mut answers: Vec<_> = origins.subjects().enumerate().map(blank).collect();
-        for (subject, figure, value) in evaluated.drain() {
-            let answer = &mut answers[subject];
-            match figure {
-                Figure::Probability => answer.probability = value,
-                Figure::Mean(reward) if (reward as usize) < rewards.len() => {
-                    *answer.rewards.at(reward) = Mean::Finite(value)
-                }
-                Figure::Mean(_) => answer.steps_given_reached = Some(Mean::Finite(value)),
-            }
-        }
-        Ok(answers)
+        let copies = evaluated.figures.iter().filter_map(|(subject, place, mean)| {
+            Some((subject, of_all_runs(place).filter(|_| is_certain(subject))?, mean.clone()))
+        });
+        let copies = Figures::from_iter(copies);
+        evaluated.figures.extend(copies);
+        Ok(inquiry.table(self.fields(model, earnings.axis()), evaluated))
+    }
+
+    fn all_starts(&self, model: &Model) -> Result<Vec<usize>> {
+        Ok(unmarked(&marked(model, &self.target)?))
+    }
+
+    fn is_one_solve(&self) -> bool {
+        self.reward.is_empty() && self.payoff.is_none()
+    }
+
+    fn rewards(&self) -> &[String] {
+        &self.reward
     }
 }
 
-impl<S: StateType, N: Numeric> Reach<S, N> {
-    /// The start, unless it was random.
-    pub fn start(&self) -> Option<&S::Value> {
-        self.start.value()
-    }
-
-    /// The probability of reaching the target.
-    pub fn probability(&self) -> &N {
-        &self.probability
-    }
-
-    /// The mean first-passage time, if it was asked for. It is infinite if the target may be missed.
-    pub fn steps(&self) -> Option<Mean<&N>> {
-        self.steps_given_reached().map(|mean| if self.is_certain { mean } else { Mean::Infinite })
-    }
-
-    /// The mean time of the runs that reach the target, if it was asked for. It is undefined if there
-    /// are none.
-    pub fn steps_given_reached(&self) -> Option<Mean<&N>> {
-        self.steps_given_reached.as_ref().map(Mean::as_ref)
-    }
-
-    /// [`Self::reward_named`] for the reward that was asked for last.
-    pub fn reward(&self) -> Option<Mean<&N>> {
-        self.reward_named(self.rewards.iter().last()?.0)
-    }
-
-    /// The expected total of a reward until the target, if it was asked for. It is undefined if the
-    /// target may be missed.
-    pub fn reward_named(&self, name: &str) -> Option<Mean<&N>> {
-        self.reward_given_reached(name)
-            .map(|mean| if self.is_certain { mean } else { Mean::Undefined })
-    }
-
-    /// The mean total of a reward over the runs that reach the target, if it was asked for. It is
-    /// undefined if there are none.
-    pub fn reward_given_reached(&self, name: &str) -> Option<Mean<&N>> {
-        self.rewards.get(name).map(Mean::as_ref)
+impl ReachOptions {
+    fn fields(&self, model: &Model, rewards: Option<Axis>) -> Vec<Field> {
+        let mut fields = vec![Field::new(PROBABILITY, "probability")];
+        if self.steps {
+            let if_reached = model.by_clock("mean steps if reached", "mean time if reached");
+            fields.push(
+                Field::new(STEPS, model.by_clock("mean steps", "mean time"))
+                    .with_gaps(Gaps::Infinite),
+            );
+            fields.push(Field::new(STEPS_GIVEN_REACHED, if_reached).with_gaps(Gaps::Undefined));
+        }
+        if let Some(rewards) = rewards {
+            let by_reward = |key, wording| {
+                Field::new(key, wording).along(rewards.clone()).with_gaps(Gaps::Undefined)
+            };
+            fields.push(by_reward(REWARD, "mean {reward}"));
+            fields.push(by_reward(REWARD_GIVEN_REACHED, "mean {reward} if reached"));
+        }
+        fields
     }
 }

@@ -28,14 +28,21 @@ pub(super) fn template(model: &Model) -> Result<&Template> {
     })
 }
 
-/// The changes in the rows of some states, and in a reward's amounts there.
-pub(super) fn changes(model: &Model, reward: Option<&str>, states: &[u32]) -> Result<Vec<Change>> {
+/// The changes in the rows of some states, and in the amounts there of a reward and of a payoff. A state of
+/// the target has only its payoff.
+pub(super) fn changes(
+    model: &Model,
+    [reward, payoff]: [Option<&str>; 2],
+    target: &[bool],
+    states: &[usize],
+) -> Result<Vec<Change>> {
     let Template { model: given, values } = template(model)?;
     let mut gradients = Gradients { given, values, known: HashMap::default() };
     // A reward that was added after the values has no parameters.
-    let reward = reward.and_then(|name| given.reward(name).ok());
+    let [reward, payoff] = [reward, payoff].map(|name| given.reward(name?).ok());
     let mut changes = Vec::new();
-    for &from in states {
+    for &state in states {
+        let from = state as u32;
         let mut add = |formula: &Formula, to: Option<usize>, factor: RBig| {
             for (parameter, rate) in gradients.of(formula)? {
                 let (to, rate) = (to.map(|to| to as u32), rate * &factor);
@@ -43,14 +50,18 @@ pub(super) fn changes(model: &Model, reward: Option<&str>, states: &[u32]) -> Re
             }
             Ok::<_, Error>(())
         };
-        let state = from as usize;
+        if target[state] {
+            payoff.iter().try_for_each(|payoff| add(&payoff.on_state(state), None, RBig::ONE))?;
+            continue;
+        }
         for (to, weight) in given.given_weights(state) {
             let Some(entry) = model.rows.find(state, to) else {
                 return Err(at_the_edge(model, state, to, &weight));
             };
             add(&weight, Some(to), model.scale(state).into())?;
-            if let Some(reward) = reward {
-                add(&reward.on_move(state, to), None, model.rows.weights().get(entry).into())?;
+            let paid = payoff.filter(|_| target[to]).map(|payoff| payoff.on_state(to));
+            for amount in reward.map(|reward| reward.on_move(state, to)).iter().chain(&paid) {
+                add(amount, None, model.rows.weights().get(entry).into())?;
             }
         }
         if let Some(reward) = reward {

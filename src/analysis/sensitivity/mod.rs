@@ -1,8 +1,12 @@
-//! How much an answer owes to each move, state or parameter.
+//! How much an answer owes to each move, state, label or parameter.
 
 mod calculation;
 mod changes;
+mod derivatives;
+mod objective;
 mod question;
 mod removal;
+mod typed;
 
-pub use question::{Sensitivity, SensitivityQuestion};
+pub(crate) use question::SensitivityOptions;
+pub use typed::{Sensitivity, SensitivityQuestion};

@@ -1,12 +1,14 @@
 //! The shares are proportional to the time spent between two returns to the class's first state.
 
-use dashu_ratio::RBig;
 use num_rational::BigRational;
 
 use crate::Result;
-use crate::analysis::figures::{Calculation, Figures, Size};
+use crate::analysis::evaluation::calculation::{Calculation, Size};
+use crate::analysis::evaluation::figures::Figures;
+use crate::analysis::evaluation::wanted::Wanted;
 use crate::analysis::labels;
 use crate::analysis::linear::measure::Measure;
+use crate::analysis::table::{FieldKey, Place};
 use crate::chain::model::Model;
 use crate::graph::components::Components;
 use crate::graph::groups::Groups;
@@ -17,13 +19,10 @@ use crate::solve::formula::never_positive;
 use crate::solve::substitution::{Entry, Query, Solved, Solver};
 use crate::solve::system::System;
 
-#[derive(Clone, Copy)]
-pub(super) enum Figure {
-    /// Of a state, or of a label.
-    Share(u32),
-    ReturnTime(u32),
-    Reward(u32),
-}
+pub(super) const PERIOD: FieldKey = FieldKey(0, "period");
+pub(super) const SHARES: FieldKey = FieldKey(1, "stationary");
+pub(super) const RETURN_TIME: FieldKey = FieldKey(2, "return_time");
+pub(super) const REWARD: FieldKey = FieldKey(3, "reward");
 
 pub(super) struct LongRun<'a> {
     pub(super) model: &'a Model,
@@ -65,10 +64,11 @@ impl LongRun<'_> {
 
     /// Solves the balance equations yᵀA = 0 with y = 1 at each class's first state. The sums are of y
     /// times each measure, over each class's other states.
-    fn balance<A: Arithmetic>(&self, arithmetic: &A) -> Result<Solved<A::Value>> {
-        let rows = &self.model.rows;
-        let components =
-            Components::new(rows, 0..rows.len(), |state| self.class_after_first(state).is_some());
+    fn balance<A: Arithmetic>(&self, arithmetic: &A, wanted: &Wanted) -> Result<Solved<A::Value>> {
+        let (rows, is_wanted) =
+            (&self.model.rows, wanted.subjects(self.model.classes().outcomes.len()));
+        let is_solved = |state| self.class_after_first(state).is_some_and(|class| is_wanted[class]);
+        let components = Components::new(rows, 0..rows.len(), is_solved);
         let system = System::new(rows, &components, &vec![true; components.members.len()], true);
         let source = &mut |state, row: &mut Sparse<A::Value>| {
             let entry = self
@@ -86,14 +86,12 @@ impl LongRun<'_> {
 }
 
 impl Calculation for LongRun<'_> {
-    type Key = Figure;
-
     fn figures<A: Arithmetic>(
         &self,
         arithmetic: &A,
-        _: Option<&RBig>,
-    ) -> Result<Figures<Figure, A::Value>> {
-        let (model, Solved { kept, sums }) = (self.model, self.balance(arithmetic)?);
+        wanted: &Wanted,
+    ) -> Result<Figures<Place, A::Value>> {
+        let (model, Solved { kept, sums }) = (self.model, self.balance(arithmetic, wanted)?);
         let cycles = self.cycles(sums, arithmetic);
         let cycles: Vec<_> = cycles.chunks(self.measures.len()).collect();
         let divisors = cycles.iter().map(|totals| totals[0].divisor().ok_or_else(never_positive));
@@ -103,13 +101,13 @@ impl Calculation for LongRun<'_> {
             for (reward, (total, measure)) in (0..).zip(totals.iter().zip(&self.measures).skip(1)) {
                 let mut mean = total.clone().divided(&divisors[class]);
                 arithmetic.divide(&mut mean, measure.scale(), &mut Default::default());
-                figures.push(class, Figure::Reward(reward), mean);
+                figures.push(class, REWARD.at([reward]), mean);
             }
         }
         let firsts =
             (0..cycles.len()).map(|class| (self.first_state(class), arithmetic.integer(1)));
-        let has_return_times =
-            self.labels.is_none() && (!A::IS_EXACT || model.has_rates() || model.has_parameters());
+        let has_return_times = self.labels.is_none()
+            && (!A::IS_EXACT || !wanted.is_all() || model.has_rates() || model.has_parameters());
         for (state, y) in
             firsts.chain(kept.into_iter().map(|entry| (entry.row as usize, entry.value)))
         {
@@ -122,13 +120,13 @@ impl Calculation for LongRun<'_> {
                 };
                 if let Some(entries) = entries {
                     let return_time = cycles[class][0].clone().divided(&entries);
-                    figures.push(class, Figure::ReturnTime(state as u32), return_time);
+                    figures.push(class, RETURN_TIME.at([state as u32]), return_time);
                 }
             }
             times.push(class, state as u32, time);
         }
         for (class, key, time) in labels::summed(times, self.labels.as_ref()).drain() {
-            figures.push(class, Figure::Share(key), time.divided(&divisors[class]));
+            figures.push(class, SHARES.at([key]), time.divided(&divisors[class]));
         }
         Ok(figures)
     }
@@ -142,16 +140,14 @@ impl Calculation for LongRun<'_> {
     }
 
     /// In steps, a return time is the reciprocal of the share.
-    fn complete(&self, figures: &mut Figures<Figure, BigRational>) {
+    fn complete(&self, figures: &mut Figures<Place, BigRational>) {
         if self.model.has_rates() || self.labels.is_some() {
             return;
         }
-        let reciprocal = |(class, figure, share): (_, _, &BigRational)| match figure {
-            Figure::Share(state) => Some((class, Figure::ReturnTime(state), share.recip())),
-            Figure::ReturnTime(_) | Figure::Reward(_) => None,
+        let reciprocal = |(class, place, share): (_, Place, &BigRational)| {
+            SHARES.holds(place).then(|| (class, RETURN_TIME.at([place.members[0]]), share.recip()))
         };
-        for (class, figure, time) in figures.iter().filter_map(reciprocal).collect::<Vec<_>>() {
-            figures.push(class, figure, time);
-        }
+        let times = figures.iter().filter_map(reciprocal).collect();
+        figures.extend(times);
     }
 }

@@ -2,5 +2,7 @@
 
 mod calculation;
 mod question;
+mod typed;
 
-pub use question::{Stationary, StationaryQuestion};
+pub(crate) use question::StationaryOptions;
+pub use typed::{Stationary, StationaryQuestion};

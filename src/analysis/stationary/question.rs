@@ -1,148 +1,90 @@
-//! Asking for the long run, and the answer.
+//! The options of `stationary`, and the schema of its answer.
 
-use num_rational::BigRational;
+use serde::Deserialize;
 
-use super::calculation::{Figure, LongRun};
-use crate::analysis::labels;
+use super::calculation::{LongRun, PERIOD, RETURN_TIME, REWARD, SHARES};
 use crate::analysis::linear::measure::Measure;
-use crate::analysis::precision::evaluate_on;
-use crate::analysis::question::question;
-use crate::analysis::rewards::{ByReward, ask_about};
-use crate::analysis::values::{Keys, Values};
-use crate::{Chain, Class, Named, Numeric, Result, State, StateId, StateType};
+use crate::analysis::question::{Ask, Inquiry, table_of};
+use crate::analysis::rewards::Earnings;
+use crate::analysis::starts::{Choice, Starts};
+use crate::analysis::table::{Axis, Field, Gaps, Subjects, Table};
+use crate::analysis::{labels, outcomes};
+use crate::chain::model::Model;
+use crate::{Action, Chain, Note, NoteKind, Remedy, Result};
 
-question!(StationaryQuestion(Options), from: "long_run");
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct StationaryOptions {
+    /// Also give this reward's long-run mean for each move, or with rates, each unit of time; may be repeated
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
+    pub(crate) reward: Vec<String>,
 
-#[derive(Debug, Default)]
-struct Options {
-    rewards: Vec<String>,
-    by_label: bool,
+    /// Sum over each label, in place of a number for each state
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub(crate) by_label: bool,
 }
 
-/// The stationary distribution of one closed class. See [`Chain::stationary`].
-#[derive(Clone, PartialEq)]
-pub struct Stationary<S: StateType = Named, N: Numeric = BigRational> {
-    first: StateId,
-    shares: Values<S, N>,
-    pub(crate) return_times: Values<S, N>,
-    pub(crate) rewards: ByReward<N>,
-}
-
-impl<S: StateType> Chain<S> {
-    /// The exact stationary distribution of each closed class, in the order of [`Chain::outcomes`].
-    /// [`Self::long_run`] also gives decimals and rewards.
-    ///
-    /// ```
-    /// let chain = absorb::Chain::from_counts([[0, 1, 0], [1, 0, 1], [0, 1, 0]])?;
-    /// let long_run = &chain.stationary()?[0];
-    /// assert_eq!(long_run.period(), 2);
-    /// assert_eq!(long_run.shares().get(0)?.to_string(), "1/4");
-    /// assert_eq!(long_run.return_time(0)?.unwrap().to_string(), "4");
-    /// # Ok::<(), absorb::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// [`Error::TooLarge`](crate::Error::TooLarge) if the work is past a limit, and
-    /// [`Error::Cancelled`](crate::Error::Cancelled) if a [`Monitor`](crate::Monitor) cancels it.
-    ///
-    /// # Cost
-    /// One [solve](crate::analysis#cost) on each closed class without its first state.
-    pub fn stationary(&self) -> Result<Vec<Stationary<S>>> {
-        self.long_run().all()
-    }
-
-    /// [`Self::stationary`] as a question that takes options.
-    ///
-    /// ```
-    /// let chain = absorb::Chain::from_counts([[1, 1], [1, 0]])?;
-    /// let classes = chain.long_run().digits(3).all()?;
-    /// assert_eq!(classes[0].shares().get(0)?.to_string(), "0.667");
-    /// # Ok::<(), absorb::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// The question fails when it is asked, with the [usual errors](crate::analysis#errors).
-    ///
-    /// # Cost
-    /// One [solve](crate::analysis#cost) on each closed class without its first state.
-    pub fn long_run(&self) -> StationaryQuestion<'_, S> {
-        StationaryQuestion::new(self, Options::default())
-    }
-}
-
-impl<'a, S: StateType, N: Numeric> StationaryQuestion<'a, S, N> {
-    /// Also asks for the long-run mean of a reward for each move or, with rates, each unit of time.
-    pub fn reward(mut self, name: &str) -> Self {
-        ask_about(&mut self.options.rewards, name);
-        self
-    }
-
-    /// Sums the shares over each label. There are then no return times.
-    pub fn by_label(mut self) -> Self {
-        self.options.by_label = true;
-        self
-    }
-
-    /// One stationary distribution for each of [`Chain::outcomes`].
-    ///
-    /// # Errors
-    /// If the work is past a limit.
-    pub fn all(&self) -> Result<Vec<Stationary<S, N>>> {
-        let (model, Options { rewards, by_label }) = (&*self.chain.model, &self.options);
-        let earned = model.rewards_named(rewards)?.into_iter();
-        let earned = earned.map(|reward| Measure::of_reward(model, reward, false));
-        let measures = [Measure::Time].into_iter().chain(earned).collect();
-        let labels = by_label.then(|| labels::of_states(model)).transpose()?;
-        let evaluated = evaluate_on(model, &LongRun { model, measures, labels }, self.precision)?;
-        let blank = |class: Class| Stationary {
-            first: class.first(),
-            shares: Values::empty(self.chain, Keys::of(*by_label)),
-            return_times: Values::empty(self.chain, Keys::States),
-            rewards: ByReward::new(rewards, || evaluated.zero()),
-        };
-        let mut classes: Vec<_> = self.chain.outcomes().map(blank).collect();
-        for (class, figure, value) in evaluated.drain() {
-            match figure {
-                Figure::Share(key) => classes[class].shares.push(key, value),
-                Figure::ReturnTime(state) => classes[class].return_times.push(state, value),
-                Figure::Reward(reward) => *classes[class].rewards.at(reward) = value,
-            }
+impl Ask for StationaryOptions {
+    fn answer(&self, inquiry: &Inquiry) -> Result<Table> {
+        let (model, earnings) =
+            (inquiry.model, Earnings::named(inquiry.model, &self.reward, None)?);
+        let measures = [Measure::Time].into_iter().chain(earnings.measures(model, false)).collect();
+        let calculation =
+            LongRun { model, measures, labels: labels::of_states(model, self.by_label) };
+        let mut evaluated = inquiry.evaluate(&calculation)?;
+        for (number, class) in inquiry.chain.outcomes().enumerate() {
+            evaluated.counts.push(number, PERIOD.at([]), class.period().unwrap_or(1) as u64);
         }
-        for class in &mut classes {
-            class.shares.sort();
-            class.return_times.sort();
+        let fields = self.fields(model, calculation.labels.is_none(), earnings.axis());
+        let mut table =
+            table_of(Subjects::Classes, fields, outcomes::firsts(model).map(Some), evaluated);
+        if table.len() > 1 {
+            let remedy = Remedy::new(Action::AskAbsorption, "for the chance of ending in each");
+            table.text_notes.push(
+                Note::new(NoteKind::Remark, "the chain has several closed classes").with(remedy),
+            );
         }
-        Ok(classes)
+        Ok(labels::noted(table, model, self.by_label))
+    }
+
+    fn choose(&self, _: &Chain, _: &Starts) -> Result<Choice> {
+        Ok(Choice::NONE)
+    }
+
+    fn is_one_solve(&self) -> bool {
+        self.reward.is_empty()
+    }
+
+    fn rewards(&self) -> &[String] {
+        &self.reward
     }
 }
 
-impl<S: StateType, N: Numeric> Stationary<S, N> {
-    /// The closed class.
-    pub fn class(&self) -> Class<'_> {
-        self.shares.chain.class_of(self.first)
-    }
-
-    /// The class's period. Above 1, the distribution after k steps cycles instead of settling.
-    pub fn period(&self) -> usize {
-        self.class().period().unwrap_or(1)
-    }
-
-    /// The share of each state of the class.
-    pub fn shares(&self) -> &Values<S, N> {
-        &self.shares
-    }
-
-    /// The mean number of steps between two visits to a state, if it is in the class. With rates it
-    /// is the mean time from one entry to the next, which an absorbing state does not have.
-    ///
-    /// # Errors
-    /// If the chain has no such state.
-    pub fn return_time(&self, state: impl State<S>) -> Result<Option<N>> {
-        Ok(self.return_times.at(self.return_times.key_of(state)?).cloned())
-    }
-
-    /// The long-run mean of a reward, if it was asked for.
-    pub fn reward(&self, name: &str) -> Option<&N> {
-        self.rewards.get(name)
+impl StationaryOptions {
+    fn fields(&self, model: &Model, is_by_state: bool, rewards: Option<Axis>) -> Vec<Field> {
+        let recurrent =
+            (0..model.len()).filter(|&state| model.classes().outcome_of(state).is_some());
+        let shares = Field::new(SHARES, "share of {state}").along(labels::axis(
+            model,
+            self.by_label,
+            recurrent,
+        ));
+        let mut fields = vec![
+            Field { is_json_number: true, ..Field::new(PERIOD, "period") },
+            shares.with_gaps(Gaps::OmittedZero),
+        ];
+        if is_by_state {
+            let wording =
+                model.by_clock("steps to return to {state}", "time between entries to {state}");
+            fields.push(
+                Field::new(RETURN_TIME, wording)
+                    .along(Axis::of_states("state", []))
+                    .with_gaps(Gaps::Unlisted),
+            );
+        }
+        let wording = model.by_clock("{reward} for each step", "{reward} for each unit of time");
+        fields.extend(rewards.map(|rewards| Field::new(REWARD, wording).along(rewards)));
+        fields
     }
 }

@@ -7,18 +7,18 @@ use super::first_passage::{FirstPassage, Leg};
 use super::prices::Prices;
 use super::reward_levels::Totals;
 use crate::Result;
-use crate::analysis::figures::{Calculation, Figures, Readings, Size};
+use crate::analysis::evaluation::calculation::{Calculation, Size};
+use crate::analysis::evaluation::figures::{Figures, Readings};
+use crate::analysis::evaluation::wanted::Wanted;
 use crate::analysis::horizon;
 use crate::analysis::powers::propagator::Propagator;
-use crate::chain::reward::Reward;
+use crate::analysis::table::{FieldKey, Place};
 use crate::solve::arithmetic::Arithmetic;
 
-/// A horizon goes by its number.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Chance {
-    Within(u32),
-    At(u32),
-}
+// The axes of each are the rewards, and the horizons or the levels.
+pub(super) const WITHIN: FieldKey = FieldKey(0, "within");
+pub(super) const AT: FieldKey = FieldKey(1, "at");
+pub(super) const QUANTILES: FieldKey = FieldKey(2, "quantiles");
 
 pub(super) struct Chances<'a> {
     pub(super) passage: &'a FirstPassage<'a>,
@@ -29,32 +29,29 @@ pub(super) struct Chances<'a> {
 
 pub(super) enum Plan<'a> {
     /// The legs that keep their arrivals, and those that lose them.
-    Walking {
-        keeping: Vec<Leg>,
-        losing: Vec<Leg>,
-    },
-    Earning(&'a Reward, Box<Prices>),
+    Walking { keeping: Vec<Leg>, losing: Vec<Leg> },
+    /// For each reward.
+    Earning(Vec<Prices<'a>>),
 }
 
 impl Calculation for Chances<'_> {
-    type Key = Chance;
-
-    fn horizon_of(&self, chance: Chance) -> Option<&RBig> {
-        Some(match chance {
-            Chance::Within(number) => &self.within[number as usize],
-            Chance::At(number) => &self.at[number as usize],
-        })
-    }
-
     fn figures<A: Arithmetic>(
         &self,
         arithmetic: &A,
-        last: Option<&RBig>,
-    ) -> Result<Figures<Chance, A::Value>> {
+        wanted: &Wanted,
+    ) -> Result<Figures<Place, A::Value>> {
+        let mut figures = Figures::default();
         match &self.plan {
-            Plan::Walking { keeping, losing } => self.by_walking(keeping, losing, last, arithmetic),
-            Plan::Earning(_, prices) => self.by_earning(prices, last, arithmetic),
+            Plan::Walking { keeping, losing } => {
+                return self.by_walking(keeping, losing, wanted, arithmetic);
+            }
+            Plan::Earning(all) => {
+                for (reward, prices) in (0..).zip(all) {
+                    figures.extend(self.by_earning(reward, prices, wanted, arithmetic)?);
+                }
+            }
         }
+        Ok(figures)
     }
 
     fn size(&self) -> Size {
@@ -65,14 +62,17 @@ impl Calculation for Chances<'_> {
         }
     }
 
-    fn is_rational(&self) -> bool {
-        !self.passage.model.has_rates()
-    }
-
     fn denominator_primes(&self) -> Option<UBig> {
         let Plan::Walking { keeping, .. } = &self.plan else { return None };
         keeping.first()?.transitions.denominator_primes(self.passage.origins)
     }
+}
+
+/// For each of so many horizons in a field, whether a reward's chance there is wanted.
+fn due(wanted: &Wanted, key: FieldKey, reward: u32, horizons: usize) -> Vec<bool> {
+    wanted.marks(horizons, |place| {
+        (key.holds(place) && place.members[0] == reward).then_some(place.members[1])
+    })
 }
 
 impl Chances<'_> {
@@ -80,26 +80,25 @@ impl Chances<'_> {
         &self,
         keeping: &[Leg],
         losing: &[Leg],
-        last: Option<&RBig>,
+        wanted: &Wanted,
         arithmetic: &A,
-    ) -> Result<Figures<Chance, A::Value>> {
-        let mut figures = Figures::default();
-        let within: fn(u32) -> Chance = Chance::Within;
-        let kinds = [(keeping, self.within, within), (losing, self.at, Chance::At)];
-        for (legs, horizons, key) in
-            kinds.into_iter().filter(|(_, horizons, _)| !horizons.is_empty())
-        {
-            for Leg { transitions, start, subjects } in legs {
-                Propagator::new(transitions, arithmetic)?.up_to(last).read_at(
-                    start,
-                    horizons,
-                    |number, reading, readings| {
-                        for (read, chance) in reading {
-                            figures.push(subjects[read], key(number as u32), chance);
-                        }
-                        figures.check_growth(readings)
-                    },
-                )?;
+    ) -> Result<Figures<Place, A::Value>> {
+        let (mut figures, is_wanted) =
+            (Figures::default(), wanted.subjects(self.passage.origins.subject_count()));
+        for (legs, horizons, key) in [(keeping, self.within, WITHIN), (losing, self.at, AT)] {
+            let is_due = due(wanted, key, 0, horizons.len());
+            let is_needed = |leg: &&Leg| {
+                is_due.contains(&true) && leg.subjects.iter().any(|&subject| is_wanted[subject])
+            };
+            for Leg { transitions, start, subjects } in legs.iter().filter(is_needed) {
+                let mut propagator =
+                    Propagator::new(transitions, arithmetic, 1, horizons, &is_due)?;
+                propagator.read_from(start, &mut |number, reading, readings| {
+                    for (read, chance) in reading {
+                        figures.push(subjects[read], key.at([0, number as u32]), chance);
+                    }
+                    figures.check_growth(readings)
+                })?;
             }
         }
         let walked = figures.len();
@@ -107,9 +106,9 @@ impl Chances<'_> {
             let at_once = self.passage.at_once(subject);
             if !at_once.is_zero() {
                 let at_zero = (0..).zip(self.at).filter(|(_, horizon)| horizon.is_zero());
-                let keys = (0..self.within.len() as u32).map(Chance::Within);
-                for key in keys.chain(at_zero.map(|(number, _)| Chance::At(number))) {
-                    figures.push(subject, key, arithmetic.fraction(&at_once));
+                let places = (0..self.within.len() as u32).map(|number| WITHIN.at([0, number]));
+                for place in places.chain(at_zero.map(|(number, _)| AT.at([0, number]))) {
+                    figures.push(subject, place, arithmetic.fraction(&at_once));
                 }
             }
         }
@@ -118,12 +117,18 @@ impl Chances<'_> {
 
     fn by_earning<A: Arithmetic>(
         &self,
+        reward: u32,
         prices: &Prices,
-        last: Option<&RBig>,
+        wanted: &Wanted,
         arithmetic: &A,
-    ) -> Result<Figures<Chance, A::Value>> {
+    ) -> Result<Figures<Place, A::Value>> {
         let horizons = [self.within, self.at].concat();
-        let (order, mut figures) = (horizon::ascending(&horizons, last), Figures::default());
+        let is_due = [
+            due(wanted, WITHIN, reward, self.within.len()),
+            due(wanted, AT, reward, self.at.len()),
+        ];
+        let (order, mut figures) =
+            (horizon::ascending(&horizons, &is_due.concat()), Figures::default());
         let Some(last) = order.last().map(|&number| &horizons[number]) else { return Ok(figures) };
         let (mut totals, mut latest) = (Totals::new(self.passage, prices, arithmetic), None);
         for (done, &number) in (1..).zip(&order) {
@@ -134,12 +139,12 @@ impl Chances<'_> {
             match (number.checked_sub(self.within.len()), &latest) {
                 (None, _) => {
                     for (subject, chance) in totals.within.iter().enumerate() {
-                        figures.push(subject, Chance::Within(number as u32), chance.clone());
+                        figures.push(subject, WITHIN.at([reward, number as u32]), chance.clone());
                     }
                 }
                 (Some(at), Some((total, chances))) if *total == horizons[number] => {
                     for (subject, (), chance) in chances.iter() {
-                        figures.push(subject, Chance::At(at as u32), chance.clone());
+                        figures.push(subject, AT.at([reward, at as u32]), chance.clone());
                     }
                 }
                 (Some(_), _) => {}

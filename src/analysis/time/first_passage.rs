@@ -8,16 +8,17 @@ use std::cmp::Ordering;
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
-use crate::analysis::figures::Figures;
+use crate::analysis::evaluation::figures::Figures;
 use crate::analysis::linear::gains::Gains;
 use crate::analysis::linear::reachability::Reachability;
 use crate::analysis::linear::region::Region;
 use crate::analysis::linear::totals::totals;
-use crate::analysis::powers::forecast::MAX_WORK;
 use crate::analysis::powers::ticks::Ticks;
 use crate::analysis::powers::transitions::{Transitions, breadth_first};
+use crate::analysis::powers::way::MAX_WORK;
 use crate::analysis::starts::Origins;
 use crate::chain::model::Model;
+use crate::chain::reward::Reward;
 use crate::graph::rows::Rows;
 use crate::number::float128::Float128;
 use crate::solve::arithmetic::{Arithmetic, Value};
@@ -40,6 +41,8 @@ pub(super) struct FirstPassage<'a> {
     pub(super) places: Vec<Option<u32>>,
     /// For each component, the most steps that an arrival from it can take, if there is a most.
     longest: Vec<Option<u64>>,
+    /// What T is for a run that starts in the target, if that need not be 0.
+    payoff: Option<&'a Reward>,
 }
 
 /// What the target does with the runs that arrive.
@@ -60,7 +63,12 @@ pub(super) struct Leg {
 }
 
 impl<'a> FirstPassage<'a> {
-    pub(super) fn new(model: &'a Model, origins: Origins<'a>, target: &'a [bool]) -> Self {
+    pub(super) fn new(
+        model: &'a Model,
+        origins: Origins<'a>,
+        target: &'a [bool],
+        payoff: Option<&'a Reward>,
+    ) -> Self {
         let rows = &model.rows;
         let reachability = Reachability::new(rows, origins.states, target, |_| false);
         let is_moving = |state: usize| !target[state] && reachability.is_possible(state);
@@ -70,7 +78,16 @@ impl<'a> FirstPassage<'a> {
         (0..).zip(&moving).for_each(|(place, &state)| places[state as usize] = Some(place));
         let longest =
             reachability.components.longest_paths(rows, |state| reachability.is_possible(state));
-        Self { model, origins, reachability, ticks: Ticks::new(model), moving, places, longest }
+        Self {
+            model,
+            origins,
+            reachability,
+            ticks: Ticks::new(model),
+            moving,
+            places,
+            longest,
+            payoff,
+        }
     }
 
     pub(super) fn sink(&self) -> u32 {
@@ -82,11 +99,24 @@ impl<'a> FirstPassage<'a> {
         self.places[state].filter(|&place| place != self.sink())
     }
 
-    /// The chance that a subject starts in the target.
+    /// T for a start in the target.
+    pub(super) fn paid_at_once(&self, start: usize) -> Option<RBig> {
+        let paid =
+            || self.payoff.map_or(RBig::ZERO, |payoff| payoff.on_state(start).number().clone());
+        self.reachability.target[start].then(paid)
+    }
+
+    /// The chance that a subject starts in the target, with T = 0.
     pub(super) fn at_once(&self, subject: usize) -> RBig {
+        self.chance_of_starting(subject, |start| {
+            self.paid_at_once(start).is_some_and(|paid| paid.is_zero())
+        })
+    }
+
+    fn chance_of_starting(&self, subject: usize, is_counted: impl Fn(usize) -> bool) -> RBig {
         let start = self.origins.distribution(subject);
-        let arrived = start.iter().filter(|(state, _)| self.reachability.target[*state as usize]);
-        arrived.fold(RBig::ZERO, |sum, (_, share)| sum + share)
+        let counted = start.iter().filter(|(state, _)| is_counted(*state as usize));
+        counted.fold(RBig::ZERO, |sum, (_, share)| sum + share)
     }
 
     /// The most steps that an arrival from some starts can take, if there is a most.
@@ -166,7 +196,8 @@ impl<'a> FirstPassage<'a> {
         };
         let is_past = chances.iter().any(|(subject, (), chance)| {
             highest[subject].is_some_and(|level| {
-                let level = arithmetic.fraction(&(level - self.at_once(subject)));
+                let level = arithmetic
+                    .fraction(&(level - self.chance_of_starting(subject, |start| target[start])));
                 chance.times(&2.into()).compare(&level) == Some(Ordering::Less)
             })
         });

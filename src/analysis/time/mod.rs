@@ -1,6 +1,5 @@
 //! The distribution of T: the steps, the time or the reward until a target or an outcome is entered.
 
-mod answer;
 mod chances;
 mod first_passage;
 mod prices;
@@ -10,7 +9,7 @@ mod reward_levels;
 mod step_quantiles;
 mod time_quantiles;
 mod triage;
+mod typed;
 
-pub use answer::Time;
-pub(crate) use answer::{Asked, Clock};
-pub use question::TimeQuestion;
+pub(crate) use question::TimeOptions;
+pub use typed::{Time, TimeQuestion};

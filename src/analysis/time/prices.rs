@@ -17,7 +17,8 @@ use crate::number::sums::add_up;
 use crate::{Error, Remedy, Result};
 
 /// States go by their places in the [`FirstPassage`].
-pub(super) struct Prices {
+pub(super) struct Prices<'a> {
+    pub(super) reward: &'a Reward,
     /// What amounts are multiplied by to make them prices.
     pub(super) scale: UBig,
     /// The moves among the moving places that earn nothing. Each row has its whole total.
@@ -25,6 +26,8 @@ pub(super) struct Prices {
     pub(super) free_components: Components,
     /// The other moves, by their price.
     pub(super) priced: BTreeMap<UBig, Vec<Move>>,
+    /// For each of the origins' states, the price of a run that has arrived there at once.
+    pub(super) at_once: Vec<Option<UBig>>,
 }
 
 pub(super) struct Move {
@@ -60,12 +63,25 @@ fn whole(fraction: &RBig, scale: &UBig) -> UBig {
     scale / fraction.denominator() * fraction.numerator().unsigned_abs()
 }
 
-impl Prices {
-    pub(super) fn new(passage: &FirstPassage, reward: &Reward) -> Result<Self> {
+impl<'a> Prices<'a> {
+    pub(super) fn new(passage: &FirstPassage, reward: &'a Reward) -> Result<Self> {
         let FirstPassage { model, moving, places, .. } = passage;
         let rows: Vec<_> =
             moving.iter().map(|&state| branches(passage, reward, state as usize)).collect();
-        let scale = common_denominator(rows.iter().flatten().map(|branch| &branch.amount));
+        let paid: Vec<_> =
+            passage.origins.states.iter().map(|&start| passage.paid_at_once(start)).collect();
+        for (&start, amount) in passage.origins.states.iter().zip(&paid) {
+            if let Some(amount) = amount.as_ref().filter(|&amount| *amount < RBig::ZERO) {
+                return Err(negative(
+                    reward,
+                    amount,
+                    format!("the start {}", Quoted(&model.names.get(start))),
+                ));
+            }
+        }
+        let amounts = rows.iter().flatten().map(|branch| &branch.amount);
+        let scale = common_denominator(amounts.chain(paid.iter().flatten()));
+        let at_once = paid.iter().map(|amount| Some(whole(amount.as_ref()?, &scale))).collect();
         let (mut free, mut priced) = (Rows::empty(), BTreeMap::<_, Vec<_>>::new());
         for ((from, &state), row) in (0..).zip(moving).zip(&rows) {
             let (factor, mut free_row) =
@@ -73,7 +89,11 @@ impl Prices {
             for Branch { to, weight, amount } in row {
                 if *amount < RBig::ZERO {
                     let [from, to] = [state as usize, *to].map(|state| model.names.get(state));
-                    return Err(negative(reward, amount, &from, &to));
+                    return Err(negative(
+                        reward,
+                        amount,
+                        format!("the move from {} to {}", Quoted(&from), Quoted(&to)),
+                    ));
                 }
                 match places[*to].unwrap_or_default() {
                     to if amount.is_zero() && to != passage.sink() => {
@@ -90,7 +110,7 @@ impl Prices {
             free.push(free_row.map(|(to, weight)| (to, whole(&weight, &factor))), total);
         }
         let free_components = Components::new(&free, 0..free.len(), |_| true);
-        Ok(Self { scale, free, free_components, priced })
+        Ok(Self { reward, scale, free, free_components, priced, at_once })
     }
 
     pub(super) fn move_count(&self) -> usize {
@@ -98,11 +118,9 @@ impl Prices {
     }
 }
 
-fn negative(reward: &Reward, amount: &RBig, from: &str, to: &str) -> Error {
+fn negative(reward: &Reward, amount: &RBig, earner: String) -> Error {
     let reason = format!(
-        "the move from {} to {} earns {} of {}, and only a total that never falls has a distribution here",
-        Quoted(from),
-        Quoted(to),
+        "{earner} earns {} of {}, and only a total that never falls has a distribution here",
         brief(amount),
         Quoted(&reward.name)
     );

@@ -4,17 +4,15 @@ use std::cell::LazyCell;
 
 use dashu_ratio::RBig;
 
+use super::chances::{Plan, QUANTILES};
 use super::first_passage::{FirstPassage, Leg};
 use super::prices::{Prices, highest_totals};
 use super::step_quantiles::Found;
 use super::triage::{self, Open, Verdict};
 use super::{reward_levels, step_quantiles, time_quantiles};
-use crate::chain::reward::Reward;
+use crate::analysis::evaluation::precision::Evaluated;
 use crate::number::convert::to_rational;
-use crate::{Decimal, Number, Result};
-
-/// By subject and level. `None` is a quantile that does not exist.
-type Table<Q> = Vec<Vec<Option<Q>>>;
+use crate::{Decimal, Number, Precision, Result};
 
 pub(super) struct Quantiles<'a> {
     passage: &'a FirstPassage<'a>,
@@ -29,41 +27,60 @@ impl<'a> Quantiles<'a> {
         Ok(Self { passage, levels, open: triage::open(&verdicts, levels), verdicts })
     }
 
-    pub(super) fn of_steps(&self, legs: &[Leg]) -> Result<Table<u64>> {
+    /// Adds each quantile that exists to the figures of the chances, as a number of the same kind.
+    pub(super) fn add_to(&self, evaluated: &mut Evaluated, plan: &Plan) -> Result<()> {
         let Self { passage, levels, open, .. } = self;
-        let found =
-            self.search_legs(legs, |leg| step_quantiles::search(passage, leg, levels, open))?;
-        Ok(self.table(0, |starts| passage.longest_passage(starts), found))
+        let place = |reward, level: usize| QUANTILES.at([reward, level as u32]);
+        match plan {
+            Plan::Earning(all) => {
+                for (reward, prices) in (0..).zip(all) {
+                    for (subject, level, amount) in self.of_reward(prices)? {
+                        evaluated.figures.push(
+                            subject,
+                            place(reward, level),
+                            evaluated.number(to_rational(amount)),
+                        );
+                    }
+                }
+            }
+            Plan::Walking { keeping, .. } if passage.model.has_rates() => {
+                let digits = evaluated.digits.unwrap_or(Precision::USUAL_DIGITS);
+                let found = self.search_legs(keeping, |leg| {
+                    time_quantiles::search(passage, leg, levels, open, digits)
+                })?;
+                for (subject, level, time) in self.completed(found, Decimal::ZERO, |_| None) {
+                    evaluated.has_longer |= time.digits() > digits;
+                    evaluated.figures.push(subject, place(0, level), Number::Decimal(time));
+                }
+            }
+            Plan::Walking { keeping, .. } => {
+                let found = self.search_legs(keeping, |leg| {
+                    step_quantiles::search(passage, leg, levels, open)
+                })?;
+                for (subject, level, steps) in
+                    self.completed(found, 0, |starts| passage.longest_passage(starts))
+                {
+                    evaluated.counts.push(subject, place(0, level), steps);
+                }
+            }
+        }
+        Ok(())
     }
 
-    pub(super) fn of_time(&self, legs: &[Leg], digits: usize) -> Result<Table<Number>> {
+    fn of_reward(&self, prices: &Prices) -> Result<Found<RBig>> {
         let Self { passage, levels, open, .. } = self;
-        let found = self
-            .search_legs(legs, |leg| time_quantiles::search(passage, leg, levels, open, digits))?;
-        Ok(map(self.table(Decimal::ZERO, |_| None, found), Number::Decimal))
-    }
-
-    /// They are fractions, unless there are `digits` to round them to.
-    pub(super) fn of_reward(
-        &self,
-        reward: &Reward,
-        prices: &Prices,
-        digits: Option<usize>,
-    ) -> Result<Table<Number>> {
-        let Self { passage, levels, open, .. } = self;
-        let found = reward_levels::search(passage, (reward, prices), levels, open.clone())?;
-        let (highest, components) =
-            (LazyCell::new(|| highest_totals(passage, reward)), &passage.reachability.components);
+        let found = reward_levels::search(passage, prices, levels, open.clone())?;
+        let (highest, components) = (
+            LazyCell::new(|| highest_totals(passage, prices.reward)),
+            &passage.reachability.components,
+        );
         let most = |starts: &[usize]| {
-            let mut moving = starts.iter().filter(|&&start| passage.moving_place(start).is_some());
-            moving.try_fold(RBig::ZERO, |most, &start| {
-                Some(most.max(highest[components.of[start] as usize].clone()?))
+            starts.iter().try_fold(RBig::ZERO, |most, &start| match passage.moving_place(start) {
+                Some(_) => Some(most.max(highest[components.of[start] as usize].clone()?)),
+                None => Some(most.max(passage.paid_at_once(start).unwrap_or_default())),
             })
         };
-        Ok(map(self.table(RBig::ZERO, most, found), |amount| match (to_rational(amount), digits) {
-            (amount, Some(digits)) => Number::Decimal(Decimal::of_fraction(&amount, digits)),
-            (amount, None) => Number::Fraction(amount),
-        }))
+        Ok(self.completed(found, RBig::ZERO, most))
     }
 
     fn search_legs<Q>(
@@ -77,31 +94,24 @@ impl<'a> Quantiles<'a> {
         Ok(found.into_iter().flatten().collect())
     }
 
-    /// `most` gives the most that an arrival from some starts can take, if there is a most.
-    fn table<Q: Clone>(
+    /// Those that were `found`, and those that need no search. `most` gives the most that an arrival from
+    /// some starts can take, if there is a most.
+    fn completed<Q: Clone>(
         &self,
+        mut found: Found<Q>,
         zero: Q,
         most: impl Fn(&[usize]) -> Option<Q>,
-        found: Found<Q>,
-    ) -> Table<Q> {
-        let row = |(subject, verdicts): (usize, &Vec<Verdict>)| {
-            let quantile = |verdict: &Verdict| match verdict {
-                Verdict::Zero => Some(zero.clone()),
-                Verdict::Last => most(self.passage.origins.support(subject)),
-                Verdict::Passed | Verdict::Never => None,
-            };
-            verdicts.iter().map(quantile).collect()
-        };
-        let mut table: Table<Q> = self.verdicts.iter().enumerate().map(row).collect();
+    ) -> Found<Q> {
+        for (subject, verdicts) in self.verdicts.iter().enumerate() {
+            for (level, verdict) in verdicts.iter().enumerate() {
+                let quantile = match verdict {
+                    Verdict::Zero => Some(zero.clone()),
+                    Verdict::Last => most(self.passage.origins.support(subject)),
+                    Verdict::Passed | Verdict::Never => None,
+                };
+                found.extend(quantile.map(|quantile| (subject, level, quantile)));
+            }
+        }
         found
-            .into_iter()
-            .for_each(|(subject, level, quantile)| table[subject][level] = Some(quantile));
-        table
     }
-}
-
-fn map<Q>(table: Table<Q>, convert: impl Fn(Q) -> Number) -> Table<Number> {
-    let row =
-        |row: Vec<Option<Q>>| row.into_iter().map(|quantile| quantile.map(&convert)).collect();
-    table.into_iter().map(row).collect()
 }

@@ -12,14 +12,13 @@ use super::first_passage::{FirstPassage, HOPELESS_WORK, out_of_reach};
 use super::prices::{Move, Prices, leaking};
 use super::step_quantiles::{Found, passed};
 use super::triage::{Open, highest};
-use crate::analysis::figures::Figures;
-use crate::analysis::powers::forecast::{MAX_WORK, TRIAL_WORK};
-use crate::chain::reward::Reward;
+use crate::analysis::evaluation::figures::Figures;
+use crate::analysis::powers::way::{MAX_WORK, TRIAL_WORK};
 use crate::monitor::Phase;
 use crate::number::printing::brief;
 use crate::solve::arithmetic::{Accumulator, Arithmetic, Value};
 use crate::solve::block::Sparse;
-use crate::solve::ladder::{self, Comparisons};
+use crate::solve::ladder::{Comparisons, Ladder};
 use crate::solve::limits;
 use crate::solve::substitution::{Query, Solver};
 use crate::solve::system::System;
@@ -27,7 +26,7 @@ use crate::{Action, Error, Remedy, Result};
 
 pub(super) struct Totals<'a, A: Arithmetic> {
     passage: &'a FirstPassage<'a>,
-    prices: &'a Prices,
+    prices: &'a Prices<'a>,
     arithmetic: &'a A,
     solver: Solver<'a, A>,
     /// For each total to come, the terms of its right-hand side so far, by place.
@@ -49,7 +48,12 @@ impl<'a, A: Arithmetic> Totals<'a, A> {
             prices,
             arithmetic,
             solver: Solver::new(System::new(free, free_components, &all, false), arithmetic, true),
-            pending: BTreeMap::from([(UBig::ZERO, Vec::new())]),
+            pending: prices
+                .at_once
+                .iter()
+                .flatten()
+                .map(|price| (price.clone(), Vec::new()))
+                .collect(),
             pending_terms: 0,
             right_side: (0..free.len()).map(|_| Default::default()).collect(),
             work: 0.0,
@@ -85,11 +89,11 @@ impl<'a, A: Arithmetic> Totals<'a, A> {
                 (Some(&entry.value), bits.max(entry.value.bits()));
         }
         self.pass_back(&price, |place| by_place[place as usize]);
-        let arrived = price.is_zero().then(|| self.arithmetic.integer(1));
-        by_place[self.passage.sink() as usize] = arrived.as_ref();
         for (number, &start) in origins.states.iter().enumerate() {
             if let Some(chance) = places[start].and_then(|place| by_place[place as usize]) {
                 chances.push(number, (), chance.clone());
+            } else if self.prices.at_once[number].as_ref() == Some(&price) {
+                chances.push(number, (), self.arithmetic.integer(1));
             }
         }
         let chances = chances.by_subject(*origins, self.arithmetic);
@@ -141,19 +145,18 @@ impl<'a, A: Arithmetic> Totals<'a, A> {
 /// The open quantiles of every subject.
 pub(super) fn search(
     passage: &FirstPassage,
-    (reward, prices): (&Reward, &Prices),
+    prices: &Prices,
     levels: &[RBig],
     open: Open,
 ) -> Result<Found<RBig>> {
-    let mut search = Search { passage, reward, prices, levels, open, found: Vec::new() };
-    ladder::decide(&mut search, prices.move_count())?;
+    let mut search = Search { passage, prices, levels, open, found: Vec::new() };
+    Ladder::for_comparisons(prices.move_count()).climb(&mut search)?;
     Ok(search.found)
 }
 
 struct Search<'a> {
     passage: &'a FirstPassage<'a>,
-    reward: &'a Reward,
-    prices: &'a Prices,
+    prices: &'a Prices<'a>,
     levels: &'a [RBig],
     open: Open,
     found: Found<RBig>,
@@ -196,7 +199,7 @@ impl Search<'_> {
             return Err(out_of_reach(estimate));
         }
         let affordable = total * RBig::from((HOPELESS_WORK / work).max(1.0) as u64);
-        let rows = leaking(self.passage, self.reward, &affordable);
+        let rows = leaking(self.passage, self.prices.reward, &affordable);
         self.passage.refuse_if_it_leaks(&rows, &highest(waiting, self.levels), &brief(&affordable))
     }
 }

@@ -7,11 +7,12 @@ use dashu_ratio::RBig;
 use super::first_passage::{FirstPassage, HOPELESS_WORK, Leg, out_of_reach};
 use super::triage::{Open, highest};
 use crate::Result;
-use crate::analysis::powers::forecast::{MAX_WORK, TRIAL_WORK};
+use crate::analysis::powers::planner::Planner;
 use crate::analysis::powers::walk::Walk;
+use crate::analysis::powers::way::{Attempt, Course, MAX_WORK, TRIAL_WORK};
 use crate::monitor::Phase;
 use crate::solve::arithmetic::{Arithmetic, Value};
-use crate::solve::ladder::{self, Comparisons};
+use crate::solve::ladder::{Comparisons, Ladder};
 
 const MAX_QUANTILE: u64 = 1_000_000_000_000_000_000;
 
@@ -28,7 +29,7 @@ pub(super) fn search(
     let mut own = vec![Vec::new(); open.len()];
     leg.subjects.iter().for_each(|&subject| own[subject].clone_from(&open[subject]));
     let mut search = Search { passage, leg, levels, open: own, found: Vec::new() };
-    ladder::decide(&mut search, leg.transitions.move_count())?;
+    Ladder::for_comparisons(leg.transitions.move_count()).climb(&mut search)?;
     Ok(search.found)
 }
 
@@ -42,9 +43,17 @@ struct Search<'a> {
 }
 
 impl Comparisons for Search<'_> {
-    /// Gallops until some open level may have been reached, and then bisects for the first such step.
     fn attempt<A: Arithmetic>(&mut self, arithmetic: &A) -> Result<bool> {
-        let Leg { transitions, start, subjects } = self.leg;
+        Planner::new(&self.leg.transitions, arithmetic, 1)?
+            .run(|walk| self.search(walk, arithmetic))?;
+        Ok(self.open.iter().all(Vec::is_empty))
+    }
+}
+
+impl Search<'_> {
+    /// Gallops until some open level may have been reached, and then bisects for the first such step.
+    fn search<A: Arithmetic>(&mut self, walk: &mut Walk<A::Value>, arithmetic: &A) -> Attempt<()> {
+        let Leg { start, subjects, .. } = self.leg;
         let at_once = self.passage.at_once(subjects[0]);
         let levels: Vec<_> = self.levels.iter().map(|level| level - &at_once).collect();
         let floors: Vec<_> = levels.iter().map(float_below).collect();
@@ -56,21 +65,19 @@ impl Comparisons for Search<'_> {
         let floor =
             |waiting: &[usize]| waiting.last().map_or(f64::INFINITY, |&level| floors[level]);
         let mut bounds: Vec<_> = subjects.iter().map(|&subject| floor(&waiting[subject])).collect();
-        let mut walk = Walk::new(transitions, arithmetic)?;
-        walk.floor = bounds.iter().copied().fold(1.0, f64::min);
-        walk.restart(start, 0)?;
+        walk.restart(start, Course { last: 0, floor: bounds.iter().copied().fold(1.0, f64::min) })?;
         // The steps to try next, a step by which a level may be met, and the work at which to take stock.
         let (mut stride, mut ceiling, mut next_review) = (1, None::<u64>, TRIAL_WORK);
         while left > 0 {
             let steps = walk.steps();
             arithmetic.effort().check(Phase::Stepping, steps as usize, 2 * steps as usize)?;
             if walk.work() > next_review || steps == MAX_QUANTILE {
-                self.refuse_if_hopeless(&walk, &waiting)?;
+                self.refuse_if_hopeless(walk, &waiting)?;
                 next_review = (8.0 * next_review).min(MAX_WORK);
             }
             let most = ceiling.map_or(stride, |ceiling| (ceiling.saturating_sub(steps) / 2).max(1));
             let taken = walk.advance(most.min(MAX_QUANTILE - steps))?;
-            let mut met = walk.read_above(|read| bounds[read]);
+            let mut met = walk.read_above(&|read| bounds[read])?;
             met.retain(|(read, chance)| {
                 let lowest = waiting[subjects[*read]].last();
                 lowest.is_some_and(|&level| chance.compare(&levels[level]) != Some(Ordering::Less))
@@ -80,7 +87,7 @@ impl Comparisons for Search<'_> {
                 ceiling = ceiling.filter(|&ceiling| ceiling > walk.steps());
             } else if taken > 1 {
                 ceiling = Some(walk.steps());
-                walk.retreat(taken);
+                walk.retreat(taken)?;
             } else {
                 for (read, chance) in met {
                     let subject = subjects[read];
@@ -95,7 +102,23 @@ impl Comparisons for Search<'_> {
                 (stride, ceiling) = (1, None);
             }
         }
-        Ok(self.open.iter().all(Vec::is_empty))
+        Ok(())
+    }
+
+    fn refuse_if_hopeless<V>(&self, walk: &Walk<V>, waiting: &Open) -> Result<()> {
+        let steps = walk.steps();
+        if steps == MAX_QUANTILE {
+            return Err(out_of_reach("a quantile is past the limit of 1e18 steps"));
+        } else if walk.work() > MAX_WORK {
+            let estimate =
+                format!("a quantile is past {steps} steps, which took ten minutes' work");
+            return Err(out_of_reach(estimate));
+        }
+        let affordable = match walk.squaring_work(MAX_QUANTILE) {
+            ..=MAX_WORK => MAX_QUANTILE as f64,
+            _ => (HOPELESS_WORK / walk.work() * steps as f64).clamp(1.0, MAX_QUANTILE as f64),
+        };
+        self.passage.refuse_if_past(affordable as u64, &highest(waiting, self.levels))
     }
 }
 
@@ -116,22 +139,4 @@ pub(super) fn passed<V: Value>(chance: &V, levels: &[V], waiting: &mut Vec<usize
         waiting.pop();
     }
     passed
-}
-
-impl Search<'_> {
-    fn refuse_if_hopeless<A: Arithmetic>(&self, walk: &Walk<A>, waiting: &Open) -> Result<()> {
-        let steps = walk.steps();
-        if steps == MAX_QUANTILE {
-            return Err(out_of_reach("a quantile is past the limit of 1e18 steps"));
-        } else if walk.work() > MAX_WORK {
-            let estimate =
-                format!("a quantile is past {steps} steps, which took ten minutes' work");
-            return Err(out_of_reach(estimate));
-        }
-        let affordable = match walk.squaring_work(MAX_QUANTILE) {
-            ..=MAX_WORK => MAX_QUANTILE as f64,
-            _ => (HOPELESS_WORK / walk.work() * steps as f64).clamp(1.0, MAX_QUANTILE as f64),
-        };
-        self.passage.refuse_if_past(affordable as u64, &highest(waiting, self.levels))
-    }
 }

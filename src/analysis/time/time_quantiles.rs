@@ -1,4 +1,7 @@
 //! The time t with P(T ≤ t) = q. It is closed in from both sides until both round to the same digits.
+//!
+//! If the two sides come to share a tie instead, the chance at the tie itself decides. That gets a limited
+//! amount of work, and otherwise the tie is the answer, with its one more digit.
 
 use std::cmp::Ordering;
 
@@ -9,12 +12,11 @@ use super::first_passage::{FirstPassage, HOPELESS_WORK, Leg};
 use super::step_quantiles::Found;
 use super::triage::{Open, highest};
 use crate::Result;
-use crate::analysis::powers::forecast::TRIAL_WORK;
-use crate::analysis::powers::propagator::Propagator;
+use crate::analysis::powers::continuous::{Timeline, no_fraction};
+use crate::analysis::powers::way::TRIAL_WORK;
 use crate::number::decimal::Decimal;
-use crate::number::powers_of_ten::power_of_ten;
 use crate::solve::arithmetic::{Arithmetic, Value};
-use crate::solve::ladder::{self, Comparisons};
+use crate::solve::ladder::{self, Comparisons, Ladder};
 
 /// One walk serves many times, so each cuts a bracket into up to so many parts.
 const MOST_PARTS: usize = 16;
@@ -32,12 +34,21 @@ pub(super) fn search(
         let bracket = |&level| Bracket { read, level, below: RBig::ZERO, above: None };
         brackets.extend(open[subject].iter().map(bracket));
     }
-    let mut search = Search { passage, leg, levels, open, digits, brackets, found: Vec::new() };
-    ladder::decide(&mut search, leg.transitions.move_count())?;
-    Ok(search.found)
+    let (found, ties) = (Vec::new(), Some(Vec::new()));
+    let mut search = Search { passage, leg, levels, open, digits, brackets, ties, found };
+    let (moves, first_bits) = (leg.transitions.move_count(), ladder::bits_for(digits) + 10);
+    let ladder = Ladder { moves, first_bits, is_rational: false };
+    ladder.climb(&mut search)?;
+    search.brackets = search.ties.take().unwrap_or_default();
+    if !search.brackets.is_empty() {
+        ladder.climb_briefly(&mut search)?;
+    }
+    let longer =
+        |bracket: &Bracket| Some((leg.subjects[bracket.read], bracket.level, bracket.tie(digits)?));
+    Ok(search.found.into_iter().chain(search.brackets.iter().filter_map(longer)).collect())
 }
 
-/// Two times between which the chance that is read passes a level.
+/// Two times strictly between which the chance that is read passes a level.
 struct Bracket {
     read: usize,
     level: usize,
@@ -46,7 +57,10 @@ struct Bracket {
 }
 
 impl Bracket {
-    fn times_to_try(&self, tick: &RBig, parts: usize) -> Vec<RBig> {
+    fn times_to_try(&self, tick: &RBig, parts: usize, digits: usize) -> Vec<RBig> {
+        if let Some(tie) = self.tie(digits) {
+            return vec![tie.size()];
+        }
         let Some(above) = &self.above else {
             return vec![(&self.below * RBig::from(3) / RBig::from(2)).max(tick.clone())];
         };
@@ -54,15 +68,26 @@ impl Bracket {
         (1..parts).map(|count| &self.below + &part * RBig::from(count)).collect()
     }
 
-    /// The digits of both ends. If they still differ at four times the digits, either will do.
+    /// The digits that every time inside has, if they all have the same. An end may itself be a tie.
     fn rounded(&self, digits: usize) -> Option<Decimal> {
-        let round = |t: &RBig| {
-            Decimal::rounded(false, &t.numerator().unsigned_abs(), t.denominator(), digits)
-        };
         let above = self.above.as_ref().filter(|_| !self.below.is_zero())?;
-        let is_tie = || (above - &self.below) * power_of_ten(4 * digits) < *above;
-        Some(round(above)).filter(|rounded| *rounded == round(&self.below) || is_tie())
+        let (low, high) = (round(&self.below, digits), round(above, digits));
+        match self.tie(digits).map(|tie| tie.size()) {
+            Some(tie) if tie == self.below => Some(high),
+            Some(tie) if tie == *above => Some(low),
+            _ => (low == high).then_some(low),
+        }
     }
+
+    /// The tie that every time inside rounds to with one more digit, if there is one.
+    fn tie(&self, digits: usize) -> Option<Decimal> {
+        let finer = round(self.above.as_ref()?, digits + 1);
+        (finer.ends_in_five() && finer == round(&self.below, digits + 1)).then_some(finer)
+    }
+}
+
+fn round(time: &RBig, digits: usize) -> Decimal {
+    Decimal::rounded(false, &time.numerator().unsigned_abs(), time.denominator(), digits)
 }
 
 struct Search<'a> {
@@ -72,39 +97,41 @@ struct Search<'a> {
     open: &'a Open,
     digits: usize,
     brackets: Vec<Bracket>,
+    /// The brackets that wait, since they share a tie. It is `None` once their turn has come.
+    ties: Option<Vec<Bracket>>,
     found: Found<Decimal>,
 }
 
 impl Comparisons for Search<'_> {
     fn attempt<A: Arithmetic>(&mut self, arithmetic: &A) -> Result<bool> {
-        let mut propagator = Propagator::new(&self.leg.transitions, arithmetic)?;
+        if A::IS_EXACT {
+            return Err(no_fraction());
+        }
+        let mut timeline = Timeline::new(&self.leg.transitions, arithmetic, 1)?;
         let tick = self.passage.ticks.share_of(RBig::ONE);
         let moves = self.leg.transitions.move_count() as f64;
         let (trial, affordable) =
             ((TRIAL_WORK / moves) as u64, (HOPELESS_WORK / moves) as u64 / 8 + 1);
-        let mut review = propagator.must_tick(affordable).then(|| &tick * RBig::from(trial));
+        let mut review = timeline.must_tick(affordable).then(|| &tick * RBig::from(trial));
         while !self.brackets.is_empty() {
             let is_far = |far: &mut RBig| self.brackets.iter().any(|bracket| bracket.below > *far);
-            if review.take_if(is_far).is_some() && !propagator.has_settled() {
+            if review.take_if(is_far).is_some() && !timeline.has_settled() {
                 self.passage.refuse_if_past(affordable, &highest(self.open, self.levels))?;
             }
-            if !self.narrow(&mut propagator, &tick, arithmetic)? {
+            if !self.narrow(&mut timeline, &tick, arithmetic)? {
                 return Ok(false);
             }
-            self.brackets.retain(|bracket| {
-                let found = |time| (self.leg.subjects[bracket.read], bracket.level, time);
-                bracket.rounded(self.digits).map(|time| self.found.push(found(time))).is_none()
-            });
+            for bracket in std::mem::take(&mut self.brackets) {
+                match (bracket.rounded(self.digits), &mut self.ties) {
+                    (Some(time), _) => {
+                        self.found.push((self.leg.subjects[bracket.read], bracket.level, time))
+                    }
+                    (None, Some(ties)) if bracket.tie(self.digits).is_some() => ties.push(bracket),
+                    (None, _) => self.brackets.push(bracket),
+                }
+            }
         }
         Ok(true)
-    }
-
-    fn is_rational(&self) -> bool {
-        false
-    }
-
-    fn digits(&self) -> usize {
-        self.digits
     }
 }
 
@@ -112,22 +139,28 @@ impl Search<'_> {
     /// Tries some times in each bracket, and says whether any bracket moved.
     fn narrow<A: Arithmetic>(
         &mut self,
-        propagator: &mut Propagator<A>,
+        timeline: &mut Timeline<A>,
         tick: &RBig,
         arithmetic: &A,
     ) -> Result<bool> {
         let parts = if self.brackets.len() > MOST_PARTS { 2 } else { MOST_PARTS };
         let mut tries = Vec::new();
         for (number, bracket) in self.brackets.iter().enumerate() {
-            tries.extend(bracket.times_to_try(tick, parts).into_iter().map(|time| (time, number)));
+            tries.extend(
+                bracket
+                    .times_to_try(tick, parts, self.digits)
+                    .into_iter()
+                    .map(|time| (time, number)),
+            );
         }
         tries.sort_unstable();
         let by_time: Vec<_> = tries.chunk_by(|a, b| a.0 == b.0).collect();
-        let times: Vec<_> = by_time.iter().map(|tries| tries[0].0.clone()).collect();
+        let readings =
+            timeline.read_at(&self.leg.start, by_time.iter().map(|tries| &tries[0].0))?;
         let (at_once, mut has_moved) = (self.passage.at_once(self.leg.subjects[0]), false);
-        propagator.read_at(&self.leg.start, &times, |index, mut reading, _| {
+        for (tries, mut reading) in by_time.into_iter().zip(readings) {
             reading.sort_unstable_by_key(|(read, _)| *read);
-            for (time, number) in by_time[index] {
+            for (time, number) in tries {
                 let bracket = &mut self.brackets[*number];
                 let level = arithmetic.fraction(&(&self.levels[bracket.level] - &at_once));
                 let found = reading.binary_search_by_key(&bracket.read, |(read, _)| *read);
@@ -138,8 +171,7 @@ impl Search<'_> {
                 }
                 has_moved = true;
             }
-            Ok(())
-        })?;
+        }
         Ok(has_moved)
     }
 }

@@ -6,10 +6,11 @@ use dashu_ratio::RBig;
 
 use super::first_passage::FirstPassage;
 use crate::Result;
-use crate::analysis::figures::Calculation;
+use crate::analysis::evaluation::calculation::Calculation;
+use crate::analysis::evaluation::wanted::Wanted;
 use crate::analysis::reach::calculation::Reaching;
 use crate::solve::arithmetic::{Arithmetic, Value};
-use crate::solve::ladder::{self, Comparisons};
+use crate::solve::ladder::{Comparisons, Ladder};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Verdict {
@@ -33,19 +34,19 @@ pub(super) fn verdicts(passage: &FirstPassage, levels: &[RBig]) -> Result<Vec<Ve
     for subject in (0..origins.subject_count()).filter(|_| !levels.is_empty()) {
         let (at_once, support) = (passage.at_once(subject), origins.support(subject));
         let is_certain = support.iter().all(|&state| reachability.is_certain(state));
-        let may_move = support.iter().any(|&state| passage.moving_place(state).is_some());
+        let is_possible = support.iter().any(|&state| reachability.is_possible(state));
         for (index, level) in levels.iter().enumerate() {
             if *level <= at_once {
                 triage.verdicts[subject][index] = Verdict::Zero;
             } else if is_certain {
                 triage.verdicts[subject][index] = verdict(RBig::ONE.cmp(level));
-            } else if may_move && !level.is_one() {
+            } else if is_possible && !level.is_one() {
                 triage.doubtful.push((subject, index));
             }
         }
     }
     if !triage.doubtful.is_empty() {
-        ladder::decide(&mut triage, passage.model.rows.entry_count())?;
+        Ladder::for_comparisons(passage.model.rows.entry_count()).climb(&mut triage)?;
     }
     Ok(triage.verdicts)
 }
@@ -86,7 +87,7 @@ impl Comparisons for Triage<'_> {
         let FirstPassage { model, origins, ref reachability, .. } = *self.passage;
         let mut chances = vec![A::Value::default(); origins.subject_count()];
         let figures =
-            Reaching { model, reachability, origins, measures: &[] }.figures(arithmetic, None)?;
+            Reaching::new(model, reachability, origins).figures(arithmetic, &Wanted::All)?;
         figures.drain().for_each(|(subject, _, chance)| chances[subject] = chance);
         self.doubtful.retain(|&(subject, level)| {
             let order = chances[subject].compare(&arithmetic.fraction(&self.levels[level]));

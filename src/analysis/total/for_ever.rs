@@ -1,16 +1,23 @@
 //! The total of all the moves. A discount is a leak, so this is the total until the run leaks or has
 //! nothing more to earn.
 
+use std::borrow::Cow;
+
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 
-use crate::analysis::figures::{Calculation, Figures, Size};
+use super::within::TOTALS;
+use crate::analysis::evaluation::calculation::{Calculation, Size};
+use crate::analysis::evaluation::figures::Figures;
+use crate::analysis::evaluation::wanted::Wanted;
 use crate::analysis::linear::gains::{Gain, Gains};
 use crate::analysis::linear::measure::{Column, Measure, earning_rates};
 use crate::analysis::linear::region::Region;
 use crate::analysis::linear::totals::totals;
 use crate::analysis::powers::ticks::Ticks;
+use crate::analysis::rewards::Earnings;
 use crate::analysis::starts::Origins;
+use crate::analysis::table::Place;
 use crate::chain::model::Model;
 use crate::chain::reward::Reward;
 use crate::graph::rows::Rows;
@@ -33,7 +40,7 @@ impl<'a> ForEver<'a> {
     pub(super) fn new(
         model: &'a Model,
         origins: Origins<'a>,
-        rewards: &[&'a Reward],
+        Earnings { rewards, .. }: &'a Earnings,
         discount_rate: &RBig,
     ) -> Result<Self> {
         let rows = match model.rows.has_formulas() {
@@ -45,7 +52,7 @@ impl<'a> ForEver<'a> {
             true => Formula::from(model.scale(state) * discount_rate.denominator()),
             false => rows.total_as(state),
         };
-        let measure = |&reward: &&'a Reward| {
+        let measure = |reward: &'a Cow<Reward>| {
             let in_a_visit =
                 |(state, rate): (u32, Formula)| (state as usize, rate * duration(state as usize));
             let means =
@@ -91,22 +98,22 @@ fn no_limit(reward: &str, state: &str) -> Error {
 }
 
 impl Calculation for ForEver<'_> {
-    /// The number of the reward, and 0 for the one horizon.
-    type Key = (u32, u32);
-
     fn figures<A: Arithmetic>(
         &self,
         arithmetic: &A,
-        _: Option<&RBig>,
-    ) -> Result<Figures<Self::Key, A::Value>> {
-        let Self { model, origins, rows, measures, may_earn } = self;
-        let region = Region::new(rows, &model.classes().components, may_earn, origins.states);
-        let totals = totals(&region, &Gains { rows, measures, ..Gains::none(model) }, arithmetic)?;
-        let key = |gain| match gain {
-            Gain::Mean(reward) => (reward, 0),
-            Gain::Square(_) | Gain::Arrival(_) => unreachable!("only means were asked for"),
-        };
-        Ok(totals.map_keys(key).by_subject(*origins, arithmetic))
+        wanted: &Wanted,
+    ) -> Result<Figures<Place, A::Value>> {
+        let Self { model, rows, measures, may_earn, .. } = self;
+        wanted.at_starts(self.origins, |origins| {
+            let region = Region::new(rows, &model.classes().components, may_earn, origins.states);
+            let totals =
+                totals(&region, &Gains { rows, measures, ..Gains::none(model) }, arithmetic)?;
+            let place = |gain| match gain {
+                Gain::Mean(reward) => TOTALS.at([0, reward]),
+                Gain::Square(_) | Gain::Arrival(_) => unreachable!("only means were asked for"),
+            };
+            Ok(totals.map_keys(place).by_subject(origins, arithmetic))
+        })
     }
 
     fn size(&self) -> Size {

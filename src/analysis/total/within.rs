@@ -7,18 +7,25 @@ use dashu_int::UBig;
 use dashu_int::ops::Abs;
 use dashu_ratio::RBig;
 
+use super::payoff::Payoff;
 use crate::Result;
-use crate::analysis::figures::{Calculation, Figures, Size};
+use crate::analysis::evaluation::calculation::{Calculation, Size};
+use crate::analysis::evaluation::figures::Figures;
+use crate::analysis::evaluation::wanted::Wanted;
 use crate::analysis::horizon;
 use crate::analysis::linear::measure::earning_rates;
 use crate::analysis::powers::propagator::Propagator;
 use crate::analysis::powers::ticks::Ticks;
 use crate::analysis::powers::transitions::{Transitions, breadth_first, places_of};
+use crate::analysis::rewards::Earnings;
 use crate::analysis::starts::Origins;
+use crate::analysis::table::{FieldKey, Place};
 use crate::chain::model::Model;
-use crate::chain::reward::Reward;
 use crate::number::formula::Formula;
 use crate::solve::arithmetic::Arithmetic;
+
+/// Its axes are the horizons and the rewards.
+pub(super) const TOTALS: FieldKey = FieldKey(0, "totals");
 
 pub(super) struct Within<'a> {
     origins: Origins<'a>,
@@ -28,6 +35,8 @@ pub(super) struct Within<'a> {
     places: Vec<Option<u32>>,
     first_tally: u32,
     tallies: Vec<Tally>,
+    rewards: usize,
+    payoff: Option<Payoff>,
 }
 
 struct Tally {
@@ -55,7 +64,7 @@ impl<'a> Within<'a> {
     pub(super) fn new(
         model: &Model,
         origins: Origins<'a>,
-        rewards: &[&Reward],
+        Earnings { rewards, payoff }: &Earnings,
         discount_rate: &RBig,
         horizons: &'a [RBig],
     ) -> Result<Self> {
@@ -90,37 +99,47 @@ impl<'a> Within<'a> {
             true => origins.states.iter().filter_map(|&start| places[start]).collect(),
             false => (first_tally..).take(tallies.len()).collect(),
         };
-        Ok(Self { origins, horizons, transitions, places, first_tally, tallies })
+        let payoff = payoff
+            .map(|payoff| Payoff::new(model, origins, payoff, &ticks, !discount_rate.is_zero()));
+        Ok(Self {
+            origins,
+            horizons,
+            transitions,
+            places,
+            first_tally,
+            tallies,
+            rewards: rewards.len(),
+            payoff,
+        })
     }
-}
 
-impl Calculation for Within<'_> {
-    /// The numbers of the reward and of the horizon.
-    type Key = (u32, u32);
-
-    fn horizon_of(&self, (_, horizon): Self::Key) -> Option<&RBig> {
-        Some(&self.horizons[horizon as usize])
-    }
-
-    fn figures<A: Arithmetic>(
+    fn of_moves<A: Arithmetic>(
         &self,
         arithmetic: &A,
-        last: Option<&RBig>,
-    ) -> Result<Figures<Self::Key, A::Value>> {
+        wanted: &Wanted,
+        is_due: &[bool],
+    ) -> Result<Figures<Place, A::Value>> {
         let Self { origins, horizons, transitions, tallies, .. } = self;
         let moving_starts: Vec<_> = (0..origins.states.len())
             .filter(|&n| self.places[origins.states[n]].is_some())
             .collect();
-        let walks = if transitions.is_backward { tallies.len() } else { origins.subject_count() };
+        let is_walked = match transitions.is_backward {
+            true => {
+                let is_wanted = wanted.marks(self.rewards, |place| Some(place.members[1]));
+                tallies.iter().map(|tally| is_wanted[tally.reward as usize]).collect()
+            }
+            false => wanted.subjects(origins.subject_count()),
+        };
+        let walks: Vec<_> = (0..is_walked.len()).filter(|&walk| is_walked[walk]).collect();
         let mut propagator =
-            Propagator::new(transitions, arithmetic)?.for_starts(walks).up_to(last);
+            Propagator::new(transitions, arithmetic, walks.len(), horizons, is_due)?;
         let mut parts = Figures::default();
-        for walk in 0..walks {
+        for walk in walks {
             let start = match transitions.is_backward {
                 true => vec![(self.first_tally + walk as u32, RBig::ONE)],
                 false => origins.placed(walk, |state| self.places[state]),
             };
-            propagator.read_at(&start, horizons, |horizon, reading, readings| {
+            propagator.read_from(&start, &mut |horizon, reading, readings| {
                 for (read, value) in reading {
                     let (start, Tally { reward, unit }) = match transitions.is_backward {
                         true => (moving_starts[read], &tallies[walk]),
@@ -128,7 +147,7 @@ impl Calculation for Within<'_> {
                     };
                     parts.push(
                         start,
-                        (*reward, horizon as u32),
+                        TOTALS.at([horizon as u32, *reward]),
                         arithmetic.times_fraction(&value, unit),
                     );
                 }
@@ -138,21 +157,39 @@ impl Calculation for Within<'_> {
         let totals = parts.added_up();
         Ok(if transitions.is_backward { totals.by_subject(*origins, arithmetic) } else { totals })
     }
+}
+
+impl Calculation for Within<'_> {
+    fn figures<A: Arithmetic>(
+        &self,
+        arithmetic: &A,
+        wanted: &Wanted,
+    ) -> Result<Figures<Place, A::Value>> {
+        let is_due = wanted.marks(self.horizons.len(), |place| Some(place.members[0]));
+        let mut totals = self.of_moves(arithmetic, wanted, &is_due)?;
+        let Some(payoff) = &self.payoff else { return Ok(totals) };
+        let paid =
+            payoff.means(arithmetic, self.horizons, &is_due)?.by_subject(self.origins, arithmetic);
+        for (subject, horizon, mean) in paid.iter() {
+            (0..self.rewards as u32).for_each(|reward| {
+                totals.push(subject, TOTALS.at([horizon, reward]), mean.clone())
+            });
+        }
+        Ok(totals.added_up())
+    }
 
     fn size(&self) -> Size {
         Size {
             moves: self.transitions.move_count(),
             subjects: self.origins.subject_count(),
-            figures_each: self.tallies.len() * self.horizons.len(),
+            figures_each: self.rewards * self.horizons.len(),
         }
-    }
-
-    fn is_rational(&self) -> bool {
-        self.transitions.tick_rate.is_none()
     }
 
     fn denominator_primes(&self) -> Option<UBig> {
         let units = self.tallies.iter().map(|tally| tally.unit.denominator());
-        Some(units.product::<UBig>() * self.transitions.denominator_primes(self.origins)?)
+        let primes =
+            self.transitions.denominator_primes(self.origins).filter(|_| self.payoff.is_none())?;
+        Some(units.product::<UBig>() * primes)
     }
 }

@@ -3,6 +3,8 @@
 mod calculation;
 mod question;
 mod step;
+mod typed;
 
-pub use question::{Trace, TraceQuestion};
+pub(crate) use question::{StepOptions, VISITS};
 pub use step::StepQuestion;
+pub use typed::{Trace, TraceQuestion};

@@ -1,120 +1,94 @@
-//! Asking for a trace, and the answer.
+//! The options of `step`, and the schema of its answer.
 
-use std::sync::Arc;
+use serde::Deserialize;
 
-use dashu_ratio::RBig;
-use num_rational::BigRational;
+use super::calculation::Tracing;
+use crate::analysis::labels;
+use crate::analysis::number_list::{NumberList, joined};
+use crate::analysis::question::{Ask, Inquiry};
+use crate::analysis::starts::{Choice, Starts};
+use crate::analysis::table::{Axis, Field, FieldKey, Gaps, Subjects, Table};
+use crate::{Chain, Error, Result};
 
-use super::calculation::{Options, Tracing};
-use crate::analysis::figures::Calculation;
-use crate::analysis::horizon::{self, Horizon};
-use crate::analysis::precision::evaluate_on;
-use crate::analysis::question::{ask_from_starts, question};
-use crate::analysis::starts::{Origins, Start};
-use crate::analysis::values::{Keys, Values};
-use crate::{Chain, Named, Numeric, Result, StateType};
+// An answer has just one of these.
+pub(crate) const VISITS: FieldKey = FieldKey(0, "visits");
+pub(super) const DISTRIBUTIONS: FieldKey = FieldKey(0, "distributions");
+const DISTRIBUTION: FieldKey = FieldKey(0, "distribution");
 
-question!(TraceQuestion(Options), from: "trace");
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct StepOptions {
+    /// The number of steps, or with rates, the time; a list or range will do, such as 0..30
+    #[cfg_attr(
+        feature = "cli",
+        arg(short = 'k', long, value_name = "K", allow_negative_numbers = true, required = true)
+    )]
+    #[serde(rename = "k")]
+    pub(crate) steps: Vec<NumberList>,
 
-/// A number for each state at each of some horizons. See [`Chain::trace`].
-#[derive(Clone, PartialEq)]
-pub struct Trace<S: StateType = Named, N: Numeric = BigRational> {
-    pub(crate) start: Start<S>,
-    pub(crate) horizons: Arc<[RBig]>,
+    /// Sum over each label, in place of a number for each state
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub(crate) by_label: bool,
+
+    /// Whether one horizon from one start is still given in a list, and not as a bare distribution.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    pub(crate) is_listed: bool,
+
+    /// Whether it asks for the visits up to each horizon.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    #[serde(skip)]
     pub(crate) counts_visits: bool,
-    pub(super) values: Vec<Values<S, N>>,
 }
 
-impl<S: StateType, N: Numeric> Trace<S, N> {
-    /// The start, unless it was random.
-    pub fn start(&self) -> Option<&S::Value> {
-        self.start.value()
-    }
-
-    /// The numbers at each horizon, in the order asked.
-    pub fn values(&self) -> &[Values<S, N>] {
-        &self.values
-    }
-}
-
-impl<S: StateType> Chain<S> {
-    /// [`Self::step`] for several horizons. A horizon is a number of steps or, with rates, a time.
-    ///
-    /// ```
-    /// let chain = absorb::Chain::from_edges([("Well", "Well", 9), ("Well", "Dead", 1)])?;
-    /// let cohort = chain.trace(0..=30).from("Well")?;
-    /// assert_eq!(cohort.values()[2].get("Well")?.to_string(), "81/100");
-    /// # Ok::<(), absorb::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// Those of [`Self::step`].
-    ///
-    /// # Cost
-    /// About that of [`Self::step`] at the largest horizon. The answer holds a distribution for
-    /// each horizon.
-    pub fn trace(&self, horizons: impl IntoIterator<Item = impl Horizon>) -> TraceQuestion<'_, S> {
-        let horizons = horizon::exact(horizons).into();
-        let options = Options { horizons, counts_visits: false, by_label: false };
-        TraceQuestion::new(self, options)
-    }
-
-    /// Asks how often each state occurs, on average, among the first k states of a run, for each
-    /// horizon k. The start counts, and so do absorbing states. With rates, the answer is the mean
-    /// time spent in each state.
-    ///
-    /// ```
-    /// let chain = absorb::Chain::from_edges([("Well", "Well", 9), ("Well", "Dead", 1)])?;
-    /// let years = chain.visits_within([2]).from("Well")?;
-    /// assert_eq!(years.values()[0].get("Well")?.to_string(), "19/10");
-    /// # Ok::<(), absorb::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// Those of [`Self::step`].
-    ///
-    /// # Cost
-    /// It walks to the largest horizon as [`Self::trace`] does, and keeps a running sum for each
-    /// state.
-    pub fn visits_within(
-        &self,
-        horizons: impl IntoIterator<Item = impl Horizon>,
-    ) -> TraceQuestion<'_, S> {
-        let mut question = self.trace(horizons);
-        question.options.counts_visits = true;
-        question
-    }
-}
-
-impl<'a, S: StateType, N: Numeric> TraceQuestion<'a, S, N> {
-    /// Sums the numbers over each label.
-    pub fn by_label(mut self) -> Self {
-        self.options.by_label = true;
-        self
-    }
-
-    ask_from_starts!(Trace<S, N>, all: "every state");
-
-    fn all_starts(&self) -> Result<Vec<usize>> {
-        Ok((0..self.chain.state_count()).collect())
-    }
-
-    fn answer(&self, origins: Origins) -> Result<Vec<Trace<S, N>>> {
-        let Options { horizons, counts_visits, by_label } = &self.options;
-        let model = &*self.chain.model;
-        let tracing = Tracing::new(model, origins, &self.options)?;
-        let precision = self.precision.for_numbers::<N>(model, tracing.is_rational())?;
-        let entries = evaluate_on(model, &tracing, precision)?.drain();
-        let entries =
-            entries.map(|(subject, (at, key), x)| (subject * horizons.len() + at as usize, key, x));
-        let count = origins.subject_count() * horizons.len();
-        let mut lists = Values::lists(self.chain, Keys::of(*by_label), count, entries).into_iter();
-        let trace = |start| Trace {
-            start: Start::new(self.chain, start),
-            horizons: horizons.clone(),
-            counts_visits: *counts_visits,
-            values: lists.by_ref().take(horizons.len()).collect(),
+impl Ask for StepOptions {
+    fn answer(&self, inquiry: &Inquiry) -> Result<Table> {
+        let (model, (horizons, axis)) = (inquiry.model, joined("k", &self.steps));
+        let is_bare = self.may_be_bare() && !inquiry.is_listed;
+        let (key, wording) = match (self.counts_visits, horizons.len()) {
+            (true, 1) => (VISITS, model.by_clock("visits to {state}", "time in {state}")),
+            (true, _) => (
+                VISITS,
+                model.by_clock(
+                    "visits to {state} within {k} step{s}",
+                    "time in {state} by time {k}",
+                ),
+            ),
+            _ if is_bare => (DISTRIBUTION, "chance of {state}"),
+            _ => (
+                DISTRIBUTIONS,
+                model.by_clock("chance of {state} at step {k}", "chance of {state} at time {k}"),
+            ),
         };
-        Ok(origins.subjects().map(trace).collect())
+        let field = Field::new(key, wording)
+            .along(Axis { is_shown: wording.contains("{k}"), ..axis })
+            .along(labels::axis(model, self.by_label, 0..model.len()))
+            .with_gaps(Gaps::OmittedZero);
+        let labels = labels::of_states(model, self.by_label);
+        let tracing =
+            Tracing::new(model, inquiry.origins, key, &horizons, self.counts_visits, labels)?;
+        let mut table = inquiry.table(vec![field], inquiry.evaluate(&tracing)?);
+        if is_bare {
+            table.about = Subjects::Unnamed;
+        }
+        Ok(labels::noted(table, model, self.by_label))
+    }
+
+    fn choose(&self, chain: &Chain, starts: &Starts) -> Result<Choice> {
+        match starts.choose(chain)? {
+            Choice::All if self.may_be_bare() && !starts.are_all() => Err(Error::NoStart),
+            Choice::Random(shares) if self.may_be_bare() => Ok(Choice::Mixture(shares)),
+            other => Ok(other),
+        }
+    }
+
+    fn has_horizons(&self) -> bool {
+        true
+    }
+}
+
+impl StepOptions {
+    fn may_be_bare(&self) -> bool {
+        !self.is_listed && joined("k", &self.steps).0.len() == 1
     }
 }

@@ -2,11 +2,10 @@
 
 use num_rational::BigRational;
 
-use super::question::{Trace, TraceQuestion};
+use super::typed::{Trace, TraceQuestion};
 use crate::analysis::horizon::Horizon;
-use crate::analysis::precision::Precision;
-use crate::analysis::values::Values;
-use crate::{Chain, Decimal, Named, Number, Numeric, Result, State, StateType, Weight};
+use crate::analysis::typed::values::Values;
+use crate::{Chain, Decimal, Named, Number, Numeric, Precision, Result, State, StateType, Weight};
 
 /// See [`Chain::step`].
 #[derive(Debug)]

@@ -1,20 +1,12 @@
-//! The answer to any [`Question`](super::Question), to read or to write.
+//! The answer to any [`Question`](super::Question): its table, and the names of its states.
 
-use std::fmt;
-use std::io::{self, Write};
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use serde::Serializer;
-
-use super::describe::Detail;
-use super::fields::{Grid, Keyer, Value};
-use super::found::Found;
-use super::preview::Preview;
-use super::record::Record;
-use super::{check_text, csv, json, notes, text, wide};
-use crate::present::style::{Layout, Style};
-use crate::{Chain, Error, Note, Remedy, Result, StateId};
+use crate::analysis::table::{Axis, Members, Subjects, Table};
+use crate::{Chain, Note, Result, StateId};
 
 /// The answer to a [`Question`](super::Question). It has a *record* for each start, class or state,
 /// whose fields are those of its JSON. Cloning one is cheap.
@@ -22,39 +14,74 @@ use crate::{Chain, Error, Note, Remedy, Result, StateId};
 pub struct Answer {
     whole: Arc<Whole>,
     /// The numbers of the records that this answer is cut down to.
-    records: Range<usize>,
+    pub(super) records: Range<usize>,
 }
 
 struct Whole {
-    chain: Chain,
-    found: Found,
-    subjects: Vec<Option<StateId>>,
-    /// Whether sums by label were asked for, even of a chain that has none.
-    is_by_label: bool,
-    digits: Option<usize>,
+    table: Arc<Table>,
+    source: Source,
+    /// The same figures with the digits that floats need, if the table has fewer by default.
+    finer: Option<Finer>,
+    finer_table: OnceLock<Arc<Table>>,
+}
+
+pub(super) type Finer = Box<dyn Fn() -> Result<Arc<Table>> + Send + Sync>;
+
+/// Where the names of the states and the facts about the chain come from.
+pub(super) enum Source {
+    Chain(Chain),
+    /// The names of just the states in the table, and each fact's key and JSON.
+    Detached {
+        names: BTreeMap<usize, String>,
+        facts: Vec<(String, String)>,
+    },
+}
+
+/// What a figure stands under.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key<'a> {
+    /// A state, or the outcome that is named after it.
+    State(StateId),
+    /// The name that a horizon or a quantile's level was given, or `inf` for a total without one.
+    Horizon(&'a str),
+    /// The name of a label, a reward, a parameter or a field.
+    Name(&'a str),
+}
+
+impl<'a> Key<'a> {
+    pub(super) fn of(axis: &'a Axis, member: u32) -> Self {
+        match &axis.members {
+            Members::States(_) => Self::State(StateId::new(member as usize)),
+            Members::Numbers(names) => Self::Horizon(&names[member as usize]),
+            Members::Names(names) => Self::Name(&names[member as usize]),
+        }
+    }
 }
 
 impl Answer {
-    pub(super) fn new(
-        chain: &Chain,
-        found: Found,
-        is_by_label: bool,
-        digits: Option<usize>,
-    ) -> Self {
-        let (chain, subjects) = (chain.clone(), found.subjects(chain));
-        let records = 0..subjects.len();
-        Self { whole: Arc::new(Whole { chain, found, subjects, is_by_label, digits }), records }
+    pub(super) fn new(table: Arc<Table>, source: Source, finer: Option<Finer>) -> Self {
+        let records = 0..table.len();
+        Self {
+            whole: Arc::new(Whole { table, source, finer, finer_table: OnceLock::new() }),
+            records,
+        }
     }
 
     /// The significant digits of the numbers, if decimals were asked for or there are no fractions.
     pub fn digits(&self) -> Option<usize> {
-        self.whole.digits
+        self.table().digits
+    }
+
+    /// What the records are about, as JSON calls it: `from`, `class` or `state`. A bare distribution has
+    /// one record, which is about nothing.
+    pub fn subject(&self) -> Option<&'static str> {
+        self.list_and_subject().map(|[_, subject]| subject)
     }
 
     /// The state that each record is about. It is `None` for a random start, and for a bare
     /// distribution.
-    pub fn subjects(&self) -> &[Option<StateId>] {
-        &self.whole.subjects[self.records.clone()]
+    pub fn subjects(&self) -> impl ExactSizeIterator<Item = Option<StateId>> {
+        self.records.clone().map(|record| self.subject_of(record))
     }
 
     /// The answer with just one of its records.
@@ -63,126 +90,63 @@ impl Answer {
     /// If there is no such record.
     #[must_use]
     pub fn only(&self, record: usize) -> Self {
-        let number = self.number_of(record);
+        assert!(record < self.records.len(), "the answer has no record {record}");
+        let number = self.records.start + record;
         Self { whole: self.whole.clone(), records: number..number + 1 }
     }
 
-    /// One record's fields, each under its key in JSON.
-    ///
-    /// # Panics
-    /// If there is no such record.
-    pub fn fields(&self, record: usize) -> Vec<(&'static str, Value)> {
-        self.keyer().fields(&self.record(self.number_of(record), Detail::ImpossibleOutcomes))
-    }
-
-    /// A JSON object of all that is not a record, such as the chain's outcomes.
-    pub fn facts(&self) -> String {
-        let (preamble, mut json) = (self.whole.found.preamble(&self.whole.chain), Vec::new());
-        let written = serde_json::Serializer::new(&mut json).collect_map(preamble);
-        written.expect("the keys are text, and memory takes any bytes");
-        String::from_utf8_lossy(&json).into_owned()
-    }
-
     /// What the reader of the numbers should hear of.
-    pub fn notes(&self) -> Vec<Note> {
-        let Whole { chain, found, is_by_label, .. } = &*self.whole;
-        let no_labels = (*is_by_label && chain.labels().len() == 0).then(notes::no_labels);
-        no_labels.into_iter().chain(notes::general(found, chain)).collect()
+    pub fn notes(&self) -> &[Note] {
+        &self.table().notes
     }
 
-    /// The numbers as a wide table has them, or just those under one key.
-    ///
-    /// # Errors
-    /// If the answer has no such table or no such key, or the table would be too large.
-    pub fn grid(&self, key: Option<&str>) -> Result<Grid> {
-        if !self.whole.found.has_wide_layout() {
-            let remedy = Remedy::edit("take the numbers of one field from one start");
-            return Err(Error::unsuitable("a sensitivity has no wide table", remedy));
+    pub(super) fn table(&self) -> &Table {
+        &self.whole.table
+    }
+
+    pub(super) fn source(&self) -> &Source {
+        &self.whole.source
+    }
+
+    /// It is worked out when it is first needed.
+    pub(super) fn finer_table(&self) -> Result<Option<&Table>> {
+        let Whole { finer: Some(finer), finer_table, .. } = &*self.whole else { return Ok(None) };
+        if finer_table.get().is_none() {
+            _ = finer_table.set(finer()?);
         }
-        let record = |number| {
-            let whole = self.record(number, Detail::Everything);
-            whole.keeping(|own| key.is_none_or(|key| key == own))
-        };
-        let grid = self.keyer().grid(self.whole.found.shape(), self.records.clone(), record)?;
-        match key {
-            Some(key) if grid.columns.is_empty() && !self.records.is_empty() => {
-                let reason = format!("the answer's table has no column for {key:?}");
-                Err(Error::unsuitable(reason, Remedy::edit("choose another key, or none")))
-            }
-            _ => Ok(grid),
-        }
+        Ok(finer_table.get().map(|table| &**table))
     }
 
-    /// Writes the answer, and returns the notes that its reader should see beside it.
-    ///
-    /// # Errors
-    /// Those of the output.
-    pub fn write(&self, style: Style, mut output: impl Write) -> io::Result<Vec<Note>> {
-        let Whole { chain, found, .. } = &*self.whole;
-        let (output, shape) = (&mut output, found.shape());
-        let style = Style { digits: self.digits(), ..style };
-        let is_wide = style.is_wide && found.has_wide_layout();
-        match (style.layout, found) {
-            (Layout::Text, Found::Check(checked)) if self.is_whole() => {
-                // This text has its notes within it.
-                return check_text::write(output, chain, checked, style).map(|()| Vec::new());
-            }
-            (Layout::Json, _) => {
-                let preamble = if self.is_whole() { found.preamble(chain) } else { Vec::new() };
-                json::write(output, shape, preamble, self.records(Detail::ImpossibleOutcomes))
-            }
-            (Layout::Text, _) if is_wide => {
-                wide::write_text(output, shape, style, self.records(Detail::Everything))
-            }
-            (Layout::Csv, _) if is_wide => {
-                wide::write_csv(output, shape, self.records(Detail::Everything))
-            }
-            (Layout::Text, _) => text::write(output, shape, style, self.records(Detail::Ranked)),
-            (Layout::Csv, _) => {
-                csv::write(output, shape, style.digits.is_some(), self.records(Detail::Brief))
-            }
-        }?;
-        Ok([self.notes(), notes::for_layout(found, chain, style.layout)].concat())
+    pub(super) fn is_whole(&self) -> bool {
+        self.records.len() == self.table().len()
     }
 
-    /// About a screenful of the answer, as text or as an HTML fragment. It says what it leaves out.
-    pub fn preview(&self, style: Style, is_html: bool) -> String {
-        let style = Style { layout: Layout::Text, digits: self.digits(), ..style };
-        let preview = Preview { shape: self.whole.found.shape(), style, is_html };
-        match &self.whole.found {
-            Found::Check(_) if self.is_whole() => {
-                preview.of_text(|output| self.write(style, output).map(drop))
-            }
-            found if !found.has_wide_layout() => preview.of_long(self.records(Detail::Ranked)),
-            _ => preview.of_records(&self.whole.chain, |detail| self.records(detail)),
+    /// The keys in JSON of the list of records, and of each one's subject.
+    pub(super) fn list_and_subject(&self) -> Option<[&'static str; 2]> {
+        match self.table().about {
+            Subjects::Starts => Some(["results", "from"]),
+            Subjects::Classes => Some(["classes", "class"]),
+            Subjects::States => Some(["states", "state"]),
+            Subjects::Unnamed => None,
         }
     }
 
-    fn is_whole(&self) -> bool {
-        self.records.len() == self.whole.subjects.len()
+    pub(super) fn subject_of(&self, record: usize) -> Option<StateId> {
+        self.subject().and(self.table().subject(record)).map(StateId::new)
     }
 
-    fn number_of(&self, record: usize) -> usize {
-        assert!(record < self.records.len(), "the answer has no record {record}");
-        self.records.start + record
+    /// A record's subject as text and CSV show it.
+    pub(super) fn subject_key(&self, record: usize) -> Key<'static> {
+        self.subject_of(record).map_or(Key::Name("(overall)"), Key::State)
     }
 
-    fn record(&self, number: usize, detail: Detail) -> Record<'_> {
-        self.whole.found.record(&self.whole.chain, number, detail)
-    }
-
-    fn records(&self, detail: Detail) -> impl ExactSizeIterator<Item = Record<'_>> {
-        self.records.clone().map(move |number| self.record(number, detail))
-    }
-
-    fn keyer(&self) -> Keyer<'_> {
-        let chain = &self.whole.chain;
-        Keyer { chain, by_label: self.whole.is_by_label && chain.labels().len() > 0 }
-    }
-}
-
-impl fmt::Debug for Answer {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.preview(Style::new(Layout::Text), false))
+    pub(super) fn name<'a>(&'a self, key: Key<'a>) -> Cow<'a, str> {
+        match (key, self.source()) {
+            (Key::Horizon(name) | Key::Name(name), _) => name.into(),
+            (Key::State(state), Source::Chain(chain)) => chain.name(state),
+            (Key::State(state), Source::Detached { names, .. }) => {
+                names.get(&state.position()).map_or("", String::as_str).into()
+            }
+        }
     }
 }

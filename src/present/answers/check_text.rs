@@ -2,7 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::check::{Checked, absorbing_names};
+use super::facts::absorbing_names;
+use super::printing::in_words;
+use crate::analysis::Finding;
+use crate::analysis::table::{Cell, Table};
 use crate::message::quoting::{list_of, printable};
 use crate::number::numeric::Convert;
 use crate::number::printing::Printer;
@@ -21,12 +24,12 @@ const MAX_FRACTION: usize = 15;
 pub(super) fn write(
     output: &mut dyn Write,
     chain: &Chain,
-    checked: &Checked,
+    table: &Table,
+    findings: &[Finding],
     style: Style,
 ) -> io::Result<()> {
     write_classes(output, chain, style)?;
-    write_states(output, chain, checked, style)?;
-    let findings = &checked.check.findings;
+    write_states(output, chain, table, style)?;
     let none = if findings.is_empty() { ": none" } else { "" };
     writeln!(output, "\n{}{none}", heading("Findings", style.has_bold_headings))?;
     findings.iter().try_for_each(|finding| writeln!(output, "- {}", finding.message))
@@ -82,19 +85,16 @@ fn write_classes(output: &mut dyn Write, chain: &Chain, style: Style) -> io::Res
 fn write_states(
     output: &mut dyn Write,
     chain: &Chain,
-    checked: &Checked,
+    table: &Table,
     style: Style,
 ) -> io::Result<()> {
     let share =
         if chain.outcomes().len() > 1 { "long-run share of its class" } else { "long-run share" };
     let length = if chain.model.has_rates() { "mean time of a stay" } else { "mean run length" };
     let mut rows = vec![["state", length, share].map(String::from).to_vec()];
-    for (state, figures) in chain.ids().zip(checked.figures(chain, STATES_SHOWN)) {
-        rows.push(vec![
-            printable(&chain.name(state)).into(),
-            figures.run_length.as_ref().map_or("inf".into(), shown),
-            figures.share.as_ref().map_or("-".into(), shown),
-        ]);
+    for state in chain.ids().take(STATES_SHOWN) {
+        let figures = table.slices(state.position()).map(|slice| shown(slice.cell()));
+        rows.push([printable(&chain.name(state)).into()].into_iter().chain(figures).collect());
     }
     writeln!(output)?;
     columns::write(output, &rows, |_| false, style.has_bold_headings)?;
@@ -103,15 +103,17 @@ fn write_states(
             .with(Remedy::new(Action::Json, "to list them all"));
         writeln!(output, "{}", note.worded(style.wording))?;
     }
-    if checked.check.stationary.is_none() {
+    if table.slices(0).any(|slice| *slice.cell() == Cell::Undefined) {
         writeln!(output, "The chain is too large for its shares to be worked out.")?;
     }
     Ok(())
 }
 
 /// A decimal, with its fraction if that is short.
-fn shown(number: &Number) -> String {
-    let Number::Fraction(exact) = number else { return number.to_string() };
+fn shown(cell: &Cell) -> String {
+    let Cell::Number(number @ Number::Fraction(exact)) = cell else {
+        return if *cell == Cell::Undefined { "-".into() } else { in_words(cell) };
+    };
     match short_fraction(exact, &mut Printer::default()).0 {
         fraction if fraction.len() > MAX_FRACTION => short_decimal(number.view()),
         fraction if exact.is_integer() => fraction,

@@ -1,58 +1,84 @@
-//! Records as CSV, with a line for each number.
+//! An answer as CSV, with a line for each number.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
-use super::printing::{in_full, with_printed};
-use super::record::{Cell, Record, Shape};
+use super::answer::Answer;
+use super::lines::{Line, lines};
+use super::printing::{estimated_bytes, in_batches, in_full, prefetch};
+use crate::Number;
+use crate::analysis::table::Cell;
 use crate::format::{as_cell, io_error};
-use crate::number::numeric::NumberRef;
-use crate::number::printing::{Printer, decimal};
+use crate::number::printing::decimal;
 
 /// Enough digits to tell any two floats apart.
 const DECIMAL_DIGITS: usize = 17;
 
 /// The value, and its decimal. A fraction needs one, since a spreadsheet may read `1/2` as a date.
-fn print(cell: Cell, printer: &mut Printer) -> [String; 2] {
+fn print(cell: &Cell) -> [Cow<'static, str>; 2] {
+    let value = in_full(cell).unwrap_or_default();
     match cell {
-        Cell::Number(number @ NumberRef::Fraction(exact)) => {
-            [in_full(number, printer), decimal(exact, DECIMAL_DIGITS)]
-        }
-        Cell::Number(NumberRef::Formula(formula)) => {
-            [as_cell(&formula.to_string()).into(), String::new()]
-        }
-        Cell::Number(number) => [(); 2].map(|()| in_full(number, printer)),
-        other => [(); 2].map(|()| other.words().unwrap_or_default()),
+        Cell::Number(Number::Fraction(exact)) => [value, decimal(exact, DECIMAL_DIGITS).into()],
+        Cell::Number(Number::Formula(_)) => [as_cell(&value).into_owned().into(), "".into()],
+        _ => [value.clone(), value],
     }
 }
 
-pub(super) fn write<'a>(
-    output: &mut dyn Write,
-    shape: Shape,
-    is_rounded: bool,
-    records: impl Iterator<Item = Record<'a>>,
-) -> io::Result<()> {
-    let (mut csv, columns) = (csv_writer(output), if is_rounded { 1 } else { 2 });
-    let mut records = records.peekable();
-    let group = records.peek().and_then(|first| first.fields.iter().find_map(|field| field.group));
-    let names =
-        shape.subject().into_iter().chain(["quantity"]).chain(group.map(|group| group.heading));
-    csv.write_record(names.chain(["of", "value", "decimal"].into_iter().take(1 + columns)))
-        .map_err(io_error)?;
-    with_printed(records, print, |records| {
-        for record in records {
-            let subject = shape.subject().map(|_| as_cell(record.subject_name()));
-            for (field, name, numbers) in record.by_cell() {
-                let name = if field.entries.is_some() { as_cell(name) } else { "".into() };
-                let group =
-                    group.map(|_| field.group.map_or("".into(), |group| as_cell(group.name)));
-                let names =
-                    subject.as_deref().into_iter().chain([field.key]).chain(group.as_deref());
-                let numbers = numbers[..columns].iter().map(String::as_str);
-                csv.write_record(names.chain([&*name]).chain(numbers)).map_err(io_error)?;
+/// A field's last axis has the column `of`, and each other axis a column of its own.
+pub(super) fn write(output: &mut dyn Write, answer: &Answer) -> io::Result<()> {
+    let mut outer = Vec::new();
+    for field in &answer.table().fields {
+        for (_, axis) in field.shown_axes().take(field.shown_axes().count().saturating_sub(1)) {
+            if !outer.contains(&&*axis.heading) {
+                outer.push(&*axis.heading);
             }
         }
-        csv.flush()
-    })
+    }
+    let numbers = if answer.digits().is_some() { &["value"][..] } else { &["value", "decimal"] };
+    let headings =
+        answer.subject().into_iter().chain(["quantity"]).chain(outer.iter().copied()).chain(["of"]);
+    writeln!(output, "{}", Vec::from_iter(headings.chain(numbers.iter().copied())).join(","))?;
+    let text_of = |batch: Vec<Line>| {
+        let mut text = Vec::new();
+        prefetch(batch.iter().map(|line| line.cell));
+        let mut csv = csv_writer(&mut text);
+        batch
+            .iter()
+            .try_for_each(|line| write_line(&mut csv, answer, line, &outer, numbers.len()))?;
+        drop(csv);
+        csv::Result::Ok(text)
+    };
+    in_batches(
+        lines(answer, false),
+        |line| estimated_bytes(line.cell),
+        text_of,
+        |texts| {
+            for text in texts {
+                output.write_all(&text.map_err(io_error)?)?;
+            }
+            Ok(())
+        },
+    )
+}
+
+fn write_line(
+    csv: &mut csv::Writer<&mut dyn Write>,
+    answer: &Answer,
+    line: &Line,
+    outer: &[&str],
+    numbers: usize,
+) -> csv::Result<()> {
+    let mut keys = line.keys();
+    let of = keys.next_back().map(|(_, key)| key);
+    let under = |heading: &&str| keys.clone().find(|(own, _)| own == heading).map(|(_, key)| key);
+    if answer.subject().is_some() {
+        csv.write_field(&*as_cell(&answer.name(answer.subject_key(line.record))))?;
+    }
+    csv.write_field(&*line.field.key)?;
+    for key in outer.iter().map(under).chain([of]) {
+        csv.write_field(&*key.map_or(String::new(), |key| as_cell(&answer.name(key)).into()))?;
+    }
+    csv.write_record(print(line.cell)[..numbers].iter().map(|text| &**text))
 }
 
 pub(crate) fn csv_writer(output: &mut dyn Write) -> csv::Writer<&mut dyn Write> {

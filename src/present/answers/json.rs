@@ -1,141 +1,161 @@
-//! Records in serde's terms, and the layout of our JSON.
+//! An answer in serde's terms, and the layout of our JSON.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 
+use rayon::prelude::*;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::ser::Formatter;
 
-use super::printing::{estimated_bytes, in_full, print_record, with_batches};
-use super::record::{Cell, Field, Preamble, Record, Shape};
+use super::answer::{Answer, Key};
+use super::printing::{BATCH_BYTES, estimated_bytes, in_batches, in_full, prefetch, with_printer};
+use crate::Number;
+use crate::analysis::table::{Cell, Detail, Slice};
 use crate::format::streamed;
-use crate::number::numeric::NumberRef;
-use crate::number::printing::Printer;
 
-/// A cell that is ready for a serializer.
-pub(super) enum Member {
-    Text(String),
-    /// Finished JSON, for [`LinePerRecord`] alone.
-    Raw(Vec<u8>),
-    Integer(usize),
-    Null,
-}
+/// Finished JSON, for [`LinePerRecord`] alone.
+struct Finished<T>(T);
 
-pub(super) fn for_any_serializer(cell: Cell, printer: &mut Printer) -> Member {
-    match cell {
-        Cell::Number(number) => Member::Text(in_full(number, printer)),
-        Cell::Integer(count) => Member::Integer(count),
-        other => other.words().map_or(Member::Null, Member::Text),
-    }
-}
-
-/// A fraction needs no escapes, and looking for them would take a quarter of the time of some answers.
-fn for_our_layout(cell: Cell, printer: &mut Printer) -> Member {
-    let Cell::Number(NumberRef::Fraction(number)) = cell else {
-        return for_any_serializer(cell, printer);
-    };
-    let mut quoted = String::with_capacity(estimated_bytes(&cell));
-    quoted.push('"');
-    printer.append(number, &mut quoted);
-    quoted.push('"');
-    Member::Raw(quoted.into_bytes())
-}
-
-impl Serialize for Member {
+impl<T: AsRef<[u8]>> Serialize for Finished<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Text(text) => serializer.serialize_str(text),
-            Self::Raw(json) => serializer.serialize_bytes(json),
-            Self::Integer(count) => count.serialize(serializer),
-            Self::Null => serializer.serialize_none(),
-        }
+        serializer.serialize_bytes(self.0.as_ref())
     }
 }
 
-/// A record as an object, with its subject under a key.
-pub(super) struct Object<'a>(pub(super) Option<&'static str>, pub(super) Record<'a, Member>);
+/// Appends a value that stands inside so many lists and objects.
+fn append(json: &mut Vec<u8>, value: &impl Serialize, depth: usize) {
+    let written =
+        value.serialize(&mut serde_json::Serializer::with_formatter(json, LinePerRecord { depth }));
+    written.expect("the keys are text, and memory takes every write");
+}
 
-impl Object<'_> {
-    fn serialize_members<M: SerializeMap>(&self, map: &mut M) -> Result<(), M::Error> {
-        if let Some((key, subject)) = self.0.zip(self.1.subject.as_ref()) {
-            map.serialize_entry(key, subject)?;
+/// A member of the document.
+pub(super) fn member(value: &impl Serialize) -> String {
+    let mut json = Vec::new();
+    append(&mut json, value, 1);
+    String::from_utf8_lossy(&json).into()
+}
+
+/// An answer on its way to our own layout, or to any serializer.
+#[derive(Clone, Copy)]
+pub(super) struct Json<'a> {
+    pub(super) answer: &'a Answer,
+    pub(super) is_for_our_layout: bool,
+}
+
+impl<'a> Json<'a> {
+    pub(super) fn record(self, record: usize) -> impl Serialize {
+        RecordObject { json: self, record }
+    }
+
+    fn serialize_record<M: SerializeMap>(self, record: usize, map: &mut M) -> Result<(), M::Error> {
+        let answer = self.answer;
+        if let Some((key, subject)) = answer.subject().zip(answer.subject_of(record)) {
+            map.serialize_entry(key, &answer.name(Key::State(subject)))?;
         }
-        let mut fields = self.1.by_field().peekable();
-        while let Some((field, names, cells)) = fields.next() {
-            match (field.entries, field.group) {
-                (None, _) => map.serialize_entry(field.key, &cells[0])?,
-                (Some(_), None) => {
-                    map.serialize_entry(field.key, &streamed::map(names.iter().zip(cells)))?
-                }
-                (Some(_), Some(_)) => {
-                    let later =
-                        std::iter::from_fn(|| fields.next_if(|(next, ..)| next.key == field.key));
-                    let groups = [(field, names, cells)].into_iter().chain(later).map(group);
-                    map.serialize_entry(field.key, &streamed::map(groups))?
-                }
-            }
-        }
-        Ok(())
+        let mut slices = answer.table().slices(record);
+        slices.try_for_each(|slice| {
+            map.serialize_entry(&slice.field.key, &SliceValue { json: self, slice })
+        })
     }
 }
 
-/// A field's cells by name, under the name of its group.
-fn group<'r>(
-    (field, names, cells): (&Field<'r>, &[Cow<str>], &[Member]),
-) -> (&'r str, impl Serialize) {
-    (field.group.map_or("", |group| group.name), streamed::map(names.iter().zip(cells)))
+struct RecordObject<'a> {
+    json: Json<'a>,
+    record: usize,
 }
 
-impl Serialize for Object<'_> {
+impl Serialize for RecordObject<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let keys = self.1.fields.chunk_by(|a, b| a.key == b.key).count();
-        let subjects = usize::from(self.0.is_some() && self.1.subject.is_some());
-        let mut map = serializer.serialize_map(Some(subjects + keys))?;
-        self.serialize_members(&mut map)?;
+        let answer = self.json.answer;
+        let subjects = usize::from(answer.subject_of(self.record).is_some());
+        let mut map = serializer.serialize_map(Some(subjects + answer.table().fields.len()))?;
+        self.json.serialize_record(self.record, &mut map)?;
         map.end()
     }
 }
 
-pub(super) fn write<'a>(
-    output: &mut dyn Write,
-    shape: Shape,
-    preamble: Preamble,
-    records: impl Iterator<Item = Record<'a>>,
-) -> io::Result<()> {
-    let object = |record| Object(shape.subject(), print_record(record, for_our_layout));
-    let mut records = records.peekable();
-    write_document(output, |document| {
-        for (key, member) in &preamble {
-            document.serialize_entry(key, member)?;
-        }
-        let Shape::List { list: key, .. } = shape else {
-            return records.try_for_each(|record| object(record).serialize_members(document));
-        };
-        let listed = std::iter::from_fn(|| records.next_if(|record| record.subject.is_some()));
-        let lines_of = |batch: Vec<Record<'a>>| {
-            let size = batch.iter().flat_map(|record| &record.cells).map(estimated_bytes).sum();
-            lines(batch.into_iter().map(object), size)
-        };
-        with_batches(listed, lines_of, |lines| {
-            document.serialize_entry(key, &streamed::list(lines))
-        })?;
-        records.try_for_each(|overall| document.serialize_entry("overall", &object(overall)))
-    })
+/// A cell, or an object with a member for each part. It recurses once for each axis.
+struct SliceValue<'a> {
+    json: Json<'a>,
+    slice: Slice<'a>,
 }
 
-/// Some neighbouring items of one of the document's own lists, which take about `size` bytes.
-fn lines<'a>(objects: impl Iterator<Item = Object<'a>>, size: usize) -> Member {
-    let mut json = Vec::with_capacity(size + size / 8);
-    for object in objects {
-        if !json.is_empty() {
-            json.extend_from_slice(BETWEEN_LINES);
+impl Serialize for SliceValue<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { json, slice } = *self;
+        let Some((_, axis)) = slice.axis() else { return self.serialize_cell(serializer) };
+        let name = |member| json.answer.name(Key::of(axis, member));
+        if !json.is_for_our_layout {
+            // Some serializers must be told the length.
+            let parts: Vec<_> = slice.parts(Detail::Brief).collect();
+            return serializer
+                .collect_map(parts.into_iter().map(|(n, slice)| (name(n), Self { json, slice })));
         }
-        let layout = LinePerRecord { depth: IN_OWN_LIST };
-        let written =
-            object.serialize(&mut serde_json::Serializer::with_formatter(&mut json, layout));
-        written.expect("a record's keys are text, and memory takes every write");
+        let parts = slice.parts(Detail::Impossible);
+        if slice.figures().map(|(_, cell)| estimated_bytes(cell)).sum::<usize>() <= 4 * BATCH_BYTES
+        {
+            return serializer
+                .collect_map(parts.map(|(member, slice)| (name(member), Self { json, slice })));
+        }
+        let finished = |(member, slice)| {
+            let mut text = Vec::new();
+            append(&mut text, &Self { json, slice }, IN_OWN_LIST + 1);
+            (name(member), Finished(text))
+        };
+        serializer
+            .collect_map(Vec::from_iter(parts).into_par_iter().map(finished).collect::<Vec<_>>())
     }
-    Member::Raw(json)
+}
+
+impl SliceValue<'_> {
+    fn serialize_cell<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.slice.cell() {
+            Cell::Count(count) if self.slice.field.is_json_number => count.serialize(serializer),
+            // A fraction needs no escapes, and looking for them would take a quarter of the time of some answers.
+            cell @ Cell::Number(Number::Fraction(exact)) if self.json.is_for_our_layout => {
+                let mut quoted = String::with_capacity(estimated_bytes(cell));
+                quoted.push('"');
+                with_printer(|printer| printer.append(exact, &mut quoted));
+                quoted.push('"');
+                Finished(quoted).serialize(serializer)
+            }
+            cell => in_full(cell).serialize(serializer),
+        }
+    }
+}
+
+/// The `facts` are finished members of the document. A last record with no subject follows the list.
+pub(super) fn write(
+    output: &mut dyn Write,
+    answer: &Answer,
+    facts: &[(String, String)],
+) -> io::Result<()> {
+    let (json, mut records) =
+        (Json { answer, is_for_our_layout: true }, answer.records.clone().peekable());
+    let cells = |&record: &usize| answer.table().figures(record).map(|(_, cell)| cell);
+    let bytes_of =
+        |record: &usize| BETWEEN_LINES.len() + cells(record).map(estimated_bytes).sum::<usize>();
+    let lines_of = |batch: Vec<usize>| {
+        prefetch(batch.iter().flat_map(cells));
+        let mut text = Vec::with_capacity(batch.iter().map(bytes_of).sum::<usize>() * 9 / 8);
+        for record in batch {
+            text.extend_from_slice(if text.is_empty() { b"" } else { BETWEEN_LINES });
+            append(&mut text, &json.record(record), IN_OWN_LIST);
+        }
+        Finished(text)
+    };
+    write_document(output, |document| {
+        facts.iter().try_for_each(|(key, fact)| document.serialize_entry(key, &Finished(fact)))?;
+        let Some([list, _]) = answer.list_and_subject() else {
+            return records.try_for_each(|record| json.serialize_record(record, document));
+        };
+        let listed =
+            std::iter::from_fn(|| records.next_if(|&record| answer.subject_of(record).is_some()));
+        in_batches(listed, bytes_of, lines_of, |lines| {
+            document.serialize_entry(list, &streamed::list(lines))
+        })?;
+        records.try_for_each(|overall| document.serialize_entry("overall", &json.record(overall)))
+    })
 }
 
 type Document<'s, 'o> =
@@ -214,7 +234,7 @@ impl Formatter for LinePerRecord {
         output.write_all(b": ")
     }
 
-    /// The only bytes are [`Member::Raw`].
+    /// The only bytes are [`Finished`].
     fn write_byte_array<W: Write + ?Sized>(
         &mut self,
         output: &mut W,

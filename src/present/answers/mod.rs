@@ -1,25 +1,28 @@
-//! Answers as text, JSON and CSV. Each kind of answer is described once, as a `Record`.
+//! Answers as text, JSON and CSV, and as values for a program. Each is written once, for any schema.
 
 mod answer;
-mod check;
+mod breakdown;
 mod check_text;
 mod csv;
-mod describe;
-mod fields;
-mod found;
+mod facts;
+mod grid;
 mod json;
-mod notes;
+mod lines;
 mod preview;
 mod printing;
 mod question;
-mod record;
+mod saved;
 mod sheet;
 mod standard_traits;
+#[cfg(test)]
+mod tests;
 mod text;
 mod wide;
+mod writing;
 
 pub(super) use self::csv::csv_writer;
-pub use answer::Answer;
-pub use fields::{Grid, Key, Value};
+pub use answer::{Answer, Key};
+pub use breakdown::Breakdown;
+pub use grid::Grid;
 pub(super) use json::write_document;
-pub use question::{Lever, NamedNumbers, Question};
+pub use question::Question;

@@ -1,113 +1,115 @@
-//! `Display`, `Debug` and `Serialize` for the answers, from their records.
+//! `Display`, `Debug` and `Serialize` for the typed answers, which are views of one record.
 
 use std::fmt;
+use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use super::describe::{self, Detail, TimeNames};
-use super::json::{Object, for_any_serializer};
-use super::printing::{in_full, print_record};
-use super::record::{Cell, Record, Shape};
+use super::answer::{Answer, Key, Source};
+use super::json::Json;
+use super::lines::lines;
+use super::printing::in_words;
 use super::text;
+use super::writing::in_memory;
+use crate::analysis::table::{Cell, Detail, Field, FieldKey, Gaps, Slice, Subjects, Table};
+use crate::analysis::typed::view::View;
 use crate::analysis::{
     Absorption, Passage, Reach, Sensitivity, Stationary, Time, Total, Trace, Values,
 };
-use crate::number::numeric::NumberRef;
 use crate::present::style::{Layout, Style};
-use crate::{Numeric, StateType};
+use crate::{Chain, Number, Numeric, StateType};
 
-fn display(record: Record, shape: Shape, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-    // Decimals in an answer are what its owner asked for, so they need no footnote.
-    let has_decimals =
-        record.cells.iter().any(|cell| matches!(cell, Cell::Number(NumberRef::Decimal(_))));
-    let style = Style { digits: has_decimals.then_some(0), ..Style::new(Layout::Text) };
-    let mut table = Vec::new();
-    text::write(&mut table, shape, style, [record].into_iter()).map_err(|_| fmt::Error)?;
-    formatter.write_str(String::from_utf8_lossy(&table).trim_end())
+fn detached<S: StateType>(chain: &Chain<S>, table: Arc<Table>, record: usize) -> Answer {
+    let names = table
+        .states_in(record)
+        .into_iter()
+        .map(|state| (state, chain.name_at(state).into()))
+        .collect();
+    Answer::new(table, Source::Detached { names, facts: Vec::new() }, None).only(record)
 }
 
-fn debug(
-    name: &str,
-    record: Record,
-    shape: Shape,
-    formatter: &mut fmt::Formatter<'_>,
-) -> fmt::Result {
-    let record = print_record(record, |cell, printer| match cell {
-        Cell::Number(number) => in_full(number, printer),
-        other => other.words().unwrap_or("undefined".into()),
-    });
-    let mut fields = formatter.debug_struct(name);
-    if let Some((key, subject)) = shape.subject().zip(record.subject.as_ref()) {
-        fields.field(key, subject);
+fn answer_of<S: StateType, N>(view: &View<S, N>) -> Answer {
+    detached(&view.chain, view.table.clone(), view.record)
+}
+
+fn display(answer: &Answer, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+    // Decimals in an answer are what its owner asked for, so they need no footnote.
+    let style = Style { digits: Some(0), ..Style::new(Layout::Text) };
+    formatter.write_str(&in_memory(|output| {
+        text::lay_out(answer, style, lines(answer, true)).write(output, false)
+    }))
+}
+
+fn debug(name: &str, answer: &Answer, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let (mut fields, record) = (formatter.debug_struct(name), answer.records.start);
+    if let Some((key, subject)) = answer.subject().zip(answer.subject_of(record)) {
+        fields.field(key, &answer.name(Key::State(subject)));
     }
-    for (field, names, cells) in record.by_field() {
-        let entries = fmt::from_fn(|formatter| {
-            formatter.debug_map().entries(names.iter().zip(cells)).finish()
-        });
-        let key =
-            field.group.map_or(field.key.into(), |group| format!("{}[{}]", field.key, group.name));
-        fields.field(&key, if field.entries.is_some() { &entries } else { &cells[0] });
+    for slice in answer.table().slices(record) {
+        fields.field(
+            &slice.field.key,
+            &fmt::from_fn(|formatter| debug_slice(answer, slice, formatter)),
+        );
     }
     fields.finish()
 }
 
-macro_rules! from_record {
-    ($name:ident, $shape:expr, |$answer:ident| $record:expr) => {
-        from_record!($name, $shape, |$answer, _detail| $record);
+/// It recurses once for each axis.
+fn debug_slice(answer: &Answer, slice: Slice, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let Some((_, axis)) = slice.axis() else {
+        return fmt::Debug::fmt(&in_words(slice.cell()), formatter);
     };
-    ($name:ident, $shape:expr, |$answer:ident, $detail:ident| $record:expr) => {
+    let mut map = formatter.debug_map();
+    for (member, part) in slice.parts(Detail::Brief) {
+        map.entry(
+            &answer.name(Key::of(axis, member)),
+            &fmt::from_fn(|formatter| debug_slice(answer, part, formatter)),
+        );
+    }
+    map.finish()
+}
+
+macro_rules! from_view {
+    ($($name:ident),*) => {$(
         /// The table that the command line prints.
         impl<S: StateType, N: Numeric> fmt::Display for $name<S, N> {
             fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                let ($answer, $detail) = (self, Detail::Ranked);
-                display($record, $shape, formatter)
+                display(&answer_of(self.view()), formatter)
             }
         }
 
         impl<S: StateType, N: Numeric> fmt::Debug for $name<S, N> {
             fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                let ($answer, $detail) = (self, Detail::Brief);
-                debug(stringify!($name), $record, $shape, formatter)
+                debug(stringify!($name), &answer_of(self.view()), formatter)
             }
         }
 
         /// The object that the command line's JSON has for this answer.
         impl<S: StateType, N: Numeric> Serialize for $name<S, N> {
             fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
-                let ($answer, $detail) = (self, Detail::Brief);
-                Object($shape.subject(), print_record($record, for_any_serializer))
-                    .serialize(serializer)
+                let json = Json { answer: &answer_of(self.view()), is_for_our_layout: false };
+                json.record(self.view().record).serialize(serializer)
             }
         }
-    };
+    )*};
 }
 
-from_record!(Absorption, Shape::BY_START, |answer| describe::absorption(answer, Detail::Brief));
-from_record!(Reach, Shape::BY_START, |answer| describe::reach(answer));
-from_record!(Time, Shape::BY_START, |answer| describe::time(
-    &[answer],
-    &TimeNames::of(&answer.asked)
-));
-from_record!(Trace, Shape::BY_START, |answer| describe::trace(
-    answer,
-    &describe::names(&answer.horizons),
-    Detail::Brief
-));
-from_record!(Total, Shape::BY_START, |answer| describe::total(
-    answer,
-    &describe::names(&answer.horizons),
-    Detail::Brief
-));
-from_record!(Passage, Shape::BY_START, |answer| describe::passage(answer));
-from_record!(Sensitivity, Shape::BY_START, |answer, detail| describe::sensitivity(answer, detail));
-from_record!(Stationary, Shape::BY_CLASS, |class| describe::stationary(class, Detail::Brief));
+from_view!(Absorption, Reach, Time, Trace, Total, Passage, Sensitivity, Stationary);
 
 /// A table with a row for each state whose number is not zero.
 impl<S: StateType, N: Numeric> fmt::Display for Values<S, N> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut record = Record::new("");
-        record.map("values", "{}", describe::entries(self, Detail::Brief, [].into_iter()));
-        display(record, Shape::Single, formatter)
+        const VALUES: FieldKey = FieldKey(0, "values");
+        let slice = self.slice();
+        let field = Field::new(VALUES, "{state}").along(slice.field.axes[slice.depth].clone());
+        let figures = slice
+            .figures()
+            .map(|(place, cell)| ((0, VALUES.at([place.members[slice.depth]])), cell.clone()));
+        let (places, cells): (Vec<_>, Vec<Cell>) = figures.unzip();
+        let (fields, zero) =
+            (vec![field.with_gaps(Gaps::Unlisted)], Number::Fraction(Default::default()));
+        let table = Table::new(Subjects::Unnamed, fields, [None].into_iter(), &places, cells, zero);
+        display(&detached(&self.view.chain, table.into(), 0), formatter)
     }
 }
 

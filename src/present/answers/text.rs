@@ -1,13 +1,13 @@
-//! Records as a table for people: each fraction beside its decimal.
+//! An answer as a table for people: each fraction beside its decimal.
 
-use std::io::{self, Write};
-
-use super::printing::with_printed;
-use super::record::{Cell, Record, Shape};
+use super::answer::Answer;
+use super::lines::Line;
+use super::printing::{estimated_bytes, in_batches, in_words, with_printer};
 use super::sheet::Sheet;
+use crate::Number;
+use crate::analysis::table::Cell;
 use crate::message::quoting::printable;
-use crate::number::numeric::NumberRef;
-use crate::number::printing::Printer;
+use crate::number::numeric::Convert;
 use crate::present::numbers::{short_decimal, short_formula, short_fraction};
 use crate::present::style::Style;
 use crate::{Action, Note, NoteKind, Remedy};
@@ -19,61 +19,57 @@ enum Printed {
     Words(String),
 }
 
-fn print(cell: Cell, printer: &mut Printer) -> Printed {
+fn print(cell: &Cell) -> Printed {
     match cell {
-        Cell::Number(number @ NumberRef::Fraction(exact)) => {
-            let (exact, is_abbreviated) = short_fraction(exact, printer);
-            Printed::Fraction { exact, decimal: short_decimal(number), is_abbreviated }
+        Cell::Number(number @ Number::Fraction(exact)) => {
+            let (exact, is_abbreviated) = with_printer(|printer| short_fraction(exact, printer));
+            Printed::Fraction { exact, decimal: short_decimal(number.view()), is_abbreviated }
         }
-        Cell::Number(NumberRef::Decimal(rounded)) => Printed::Decimal(rounded.to_string()),
-        Cell::Number(NumberRef::Formula(formula)) => {
+        Cell::Number(Number::Decimal(rounded)) => Printed::Decimal(rounded.to_string()),
+        Cell::Number(Number::Formula(formula)) => {
             let (text, is_abbreviated) = short_formula(formula);
             Printed::Formula { text, is_abbreviated }
         }
-        other => Printed::Words(other.words().unwrap_or("undefined".into())),
+        other => Printed::Words(in_words(other)),
     }
 }
 
-pub(super) fn write<'a>(
-    output: &mut dyn Write,
-    shape: Shape,
-    style: Style,
-    records: impl Iterator<Item = Record<'a>>,
-) -> io::Result<()> {
-    lay_out(shape, style, records).write(output, style.has_bold_headings)
-}
-
-/// An answer with no numbers has no headings either.
+/// Some of an answer's lines. With none, there are no headings either.
 pub(super) fn lay_out<'a>(
-    shape: Shape,
+    answer: &Answer,
     style: Style,
-    records: impl Iterator<Item = Record<'a>>,
+    lines: impl Iterator<Item = Line<'a>>,
 ) -> Sheet {
+    let printed = |line: Line| {
+        let name = || printable(&answer.name(answer.subject_key(line.record))).into_owned();
+        let subject = answer.subject().map(|_| if line.is_first { name() } else { String::new() });
+        (Vec::from_iter(subject.into_iter().chain([line.wording(answer)])), print(line.cell))
+    };
     // The first row waits for the headings, which depend on the numbers.
     let (mut rows, mut seen) = (vec![Vec::new()], Seen::default());
-    with_printed(records, print, |records| {
-        for record in records {
-            let mut subject =
-                shape.subject().map(|_| printable(record.subject_name()).into_owned());
-            for (field, name, printed) in record.by_cell() {
-                let mut row = Vec::from_iter(subject.as_mut().map(std::mem::take));
-                row.push(field.label_of(name));
+    let print_all = |batch: Vec<_>| Vec::from_iter(batch.into_iter().map(printed));
+    in_batches(
+        lines,
+        |line| estimated_bytes(line.cell),
+        print_all,
+        |batches| {
+            for (mut row, printed) in batches.flatten() {
                 seen.push(printed, &mut row);
                 rows.push(row);
             }
-        }
-    });
+        },
+    );
     if rows.len() == 1 {
         return Sheet::default();
     }
-    let has_one_number = seen.decimals || seen.formulas || style.digits.is_some();
+    let has_one_number = seen.decimals || seen.formulas || answer.digits().is_some();
     let numbers = if has_one_number { &["value"][..] } else { &["exact", "decimal"] };
-    let headings = shape.subject().into_iter().chain(["quantity"]).chain(numbers.iter().copied());
+    let headings = answer.subject().into_iter().chain(["quantity"]).chain(numbers.iter().copied());
     rows[0].extend(headings.map(String::from));
     let (width, exact_column) = (rows[0].len(), rows[0].len() - 2);
     rows.iter_mut().for_each(|row| row.truncate(width));
     let right_aligned = exact_column..exact_column + usize::from(!has_one_number);
-    Sheet { rows, right_aligned, footnotes: Vec::from_iter(seen.footnote(style)) }
+    Sheet { rows, right_aligned, footnotes: Vec::from_iter(seen.footnote(answer, style)) }
 }
 
 /// The kinds of number in a table so far.
@@ -86,32 +82,32 @@ struct Seen {
 }
 
 impl Seen {
-    fn push(&mut self, printed: &Printed, row: &mut Vec<String>) {
+    fn push(&mut self, printed: Printed, row: &mut Vec<String>) {
         match printed {
             Printed::Fraction { exact, decimal, is_abbreviated } => {
-                row.extend([exact.clone(), decimal.clone()]);
+                row.extend([exact, decimal]);
                 self.long_fractions |= is_abbreviated;
             }
             Printed::Formula { text, is_abbreviated } => {
-                row.push(text.clone());
+                row.push(text);
                 self.formulas = true;
                 self.long_formulas |= is_abbreviated;
             }
             Printed::Decimal(text) => {
-                row.push(text.clone());
+                row.push(text);
                 self.decimals = true;
             }
-            Printed::Words(text) => row.push(text.clone()),
+            Printed::Words(text) => row.push(text),
         }
     }
 
-    fn footnote(&self, style: Style) -> Option<String> {
+    fn footnote(&self, answer: &Answer, style: Style) -> Option<String> {
         let see_whole = Remedy::new(Action::Json, "to see them whole");
         let (statement, remedy) = if self.long_formulas {
             ("Long formulas are abbreviated", see_whole)
         } else if self.long_fractions {
             ("Long numbers are abbreviated, with their count of digits in brackets", see_whole)
-        } else if self.decimals && style.digits.is_none() {
+        } else if self.decimals && answer.digits().is_none() && style.digits.is_none() {
             let remedy = Remedy::new(Action::Fractions, "to ask for the fractions");
             ("The fractions are too long to find quickly, so these are proved decimals", remedy)
         } else {

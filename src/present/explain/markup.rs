@@ -5,8 +5,9 @@ use crate::Formula;
 use crate::message::quoting::printable;
 
 /// What a lesson is written in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Markup {
     /// Plain text

@@ -5,6 +5,8 @@ use serde_json::{Value, json};
 use super::chart::{Scale, chart};
 use super::figure::{PRECISION, figure};
 use crate::analysis::Mean;
+use crate::analysis::rewards::is_a_prize;
+use crate::chain::reward::Reward;
 use crate::present::pictures::shown;
 use crate::{Chain, Result};
 
@@ -36,19 +38,25 @@ pub(super) fn visits(chain: &Chain) -> Result<Value> {
     }))
 }
 
-/// Each reward's total until an ending.
+/// Each reward's total until an ending. One whose only amounts are in the endings is paid there.
 pub(super) fn rewards(chain: &Chain) -> Result<Value> {
     if chain.rewards().len() == 0 {
         return Ok(Value::Null);
     }
-    let mut question = chain.absorption().variance().precision(PRECISION);
-    question = chain.rewards().fold(question, |question, name| question.reward(name));
-    if chain.outcomes().len() <= MAX_GIVEN_ENDINGS {
-        question = question.by_outcome();
-    }
-    let answer = question.from_start()?;
-    let endings = answer.probabilities().by_id();
-    let reward = |name: &str| {
+    let question = || {
+        let question = chain.absorption().variance().precision(PRECISION);
+        if chain.outcomes().len() <= MAX_GIVEN_ENDINGS { question.by_outcome() } else { question }
+    };
+    let is_payoff = |reward: &Reward| {
+        is_a_prize(reward, |state| chain.model.classes().outcome_of(state).is_some())
+    };
+    let earned = chain.model.rewards.iter().filter(|reward| !is_payoff(reward));
+    let earned =
+        earned.fold(question(), |question, reward| question.reward(&reward.name)).from_start()?;
+    let reward = |reward @ Reward { name, .. }: &Reward| {
+        let answer =
+            if is_payoff(reward) { question().payoff(name).from_start()? } else { earned.clone() };
+        let endings = answer.probabilities().by_id();
         let mut given = Vec::new();
         for (ending, _) in endings.clone().filter(|_| endings.len() > 1) {
             if let Some(Mean::Finite(mean)) = answer.reward_given(name, ending)? {
@@ -62,5 +70,5 @@ pub(super) fn rewards(chain: &Chain) -> Result<Value> {
             "given": given,
         }))
     };
-    chain.rewards().map(reward).collect()
+    chain.model.rewards.iter().map(reward).collect()
 }

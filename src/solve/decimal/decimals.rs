@@ -11,7 +11,7 @@ use crate::graph::rows::Rows;
 use crate::number::extended::ExtendedFloat;
 use crate::number::float::Float;
 use crate::number::plain::Approximation;
-use crate::solve::arithmetic::{Arithmetic, Value};
+use crate::solve::arithmetic::{Arithmetic, Bounds, Value};
 use crate::solve::block::{Block, Request};
 use crate::solve::effort::Effort;
 use crate::{Result, parallel};
@@ -37,6 +37,10 @@ impl<F: Float> Decimals<F> {
         Self { effort: Effort::unlimited(), goal: Goal { precision, bits }, float: PhantomData }
     }
 
+    pub(crate) fn with_effort(self, effort: Effort) -> Self {
+        Self { effort, ..self }
+    }
+
     fn float(&self, value: &UBig) -> F {
         F::from_natural(value, self.goal.precision)
     }
@@ -51,6 +55,39 @@ struct Part {
 impl Part {
     fn of<'a, F>(&self, value: &'a Enclosure<F>) -> &'a F {
         if self.is_negative { &value.negative } else { &value.positive }
+    }
+}
+
+impl<F: Float> Bounds<Enclosure<F>> for Decimals<F> {
+    fn bits(&self) -> usize {
+        self.goal.bits
+    }
+
+    fn log_size(&self, value: &Enclosure<F>) -> f64 {
+        match value.positive.is_zero() {
+            true => f64::NEG_INFINITY,
+            false => value.positive.to_extended().exponent() as f64 - 2.0,
+        }
+    }
+
+    fn widen(&self, value: &mut Enclosure<F>, log_share: f64) {
+        let share = ExtendedFloat::new(1.0, log_share.min(0.0).ceil() as i64);
+        value.error = add_errors(value.error, in_units(share, self.goal.precision));
+    }
+
+    fn enclose(&self, value: Approximation) -> Enclosure<F> {
+        let (Approximation { parts, exponent, share, shortfall }, Goal { precision, .. }) =
+            (value, self.goal);
+        let exactly =
+            |x: f64, exponent| F::from_extended(ExtendedFloat::new(x, exponent), precision);
+        let mut size = F::from_pair(parts, precision);
+        if exponent != 0 {
+            size = size.times(&exactly(1.0, exponent));
+        }
+        let error = add_errors(in_units(ExtendedFloat::new(share, 0), precision), 3.0);
+        // An absolute error is the relative error of a term that is both added and subtracted.
+        let padding = exactly(2.0 * shortfall / share, 0);
+        Enclosure { positive: size.plus(&padding), negative: padding, error }
     }
 }
 
@@ -81,39 +118,8 @@ impl<F: Float> Arithmetic for Decimals<F> {
         enclosure
     }
 
-    fn tolerance(&self) -> f64 {
-        ExtendedFloat::new(1.0, -(self.goal.bits as i64)).scaled_down(0)
-    }
-
-    fn bits(&self) -> usize {
-        self.goal.bits
-    }
-
-    fn log_size(&self, value: &Enclosure<F>) -> f64 {
-        match value.positive.is_zero() {
-            true => f64::NEG_INFINITY,
-            false => value.positive.to_extended().exponent() as f64 - 2.0,
-        }
-    }
-
-    fn widen(&self, value: &mut Enclosure<F>, log_share: f64) {
-        let share = ExtendedFloat::new(1.0, log_share.min(0.0).ceil() as i64);
-        value.error = add_errors(value.error, in_units(share, self.goal.precision));
-    }
-
-    fn enclose(&self, value: Approximation) -> Enclosure<F> {
-        let (Approximation { parts, exponent, share, shortfall }, Goal { precision, .. }) =
-            (value, self.goal);
-        let exactly =
-            |x: f64, exponent| F::from_extended(ExtendedFloat::new(x, exponent), precision);
-        let mut size = F::from_pair(parts, precision);
-        if exponent != 0 {
-            size = size.times(&exactly(1.0, exponent));
-        }
-        let error = add_errors(in_units(ExtendedFloat::new(share, 0), precision), 3.0);
-        // An absolute error is the relative error of a term that is both added and subtracted.
-        let padding = exactly(2.0 * shortfall / share, 0);
-        Enclosure { positive: size.plus(&padding), negative: padding, error }
+    fn bounds(&self) -> Option<&dyn Bounds<Enclosure<F>>> {
+        Some(self)
     }
 
     #[inline(always)]

@@ -20,4 +20,5 @@ mod tests;
 mod triangles;
 
 pub(crate) use decimals::Decimals;
+pub(crate) use enclosure::Enclosure;
 pub(crate) use rounding::Rounder;

@@ -50,17 +50,6 @@ impl<F: Float> Rounder<F> {
         Ok(self.round_ball(&ball))
     }
 
-    /// For a value that is known to four times the digits and is still on a tie: the neighbour above.
-    pub(crate) fn round_past_tie(&mut self, value: &Enclosure<F>) -> Option<Decimal> {
-        let (mut ball, bits) = (value.ball()?, (self.digits as f64 * 10_f64.log2()).ceil() as i64);
-        let part = |bits: i64| ball.size.to_extended().times(ExtendedFloat::new(1.0, -bits));
-        if ball.size.is_zero() || ball.radius.over(part(4 * bits)) > 1.0 {
-            return None;
-        }
-        ball.size = ball.size.plus(&F::from_extended(part(3 * bits), ball.size.precision()));
-        self.round_ball(&ball)
-    }
-
     /// Scales the ball by a power of ten until its whole part has the right number of digits. The
     /// digits are proved if it is then smaller than its distance from a tie.
     fn round_ball(&mut self, ball: &Ball<F>) -> Option<Decimal> {

@@ -1,0 +1,110 @@
+//! An answer's rows and columns, which cross to Python whole.
+
+use absorb::present::{Answer, Breakdown, Grid, Key};
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use pyo3::types::{PyByteArray, PyDict, PyFloat, PyList};
+
+use crate::error::raised;
+use crate::{cells, work};
+
+/// The user's own values for the library's keys: the states by position, and the horizons by name.
+pub(crate) type Terms<'py> = (Bound<'py, PyAny>, Bound<'py, PyDict>);
+
+pub(crate) fn own_key<'py>(
+    key: Key,
+    (states, horizons): &Terms<'py>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let py = states.py();
+    match key {
+        Key::State(state) => states.get_item(state.position()),
+        Key::Name(name) => name.into_bound_py_any(py),
+        // The library names those that nobody asked for, such as `0.5` and `inf`.
+        Key::Horizon(name) => match horizons.get_item(name)? {
+            Some(asked) => Ok(asked),
+            None => py.get_type::<PyFloat>().call1((name,)),
+        },
+    }
+}
+
+#[derive(Clone)]
+pub(crate) enum Owner {
+    /// The whole answer, or the field with one key.
+    Answer(Answer, Option<String>),
+    Breakdown(Breakdown),
+}
+
+impl Owner {
+    fn grid(&self) -> absorb::Result<Grid<'_>> {
+        match self {
+            Self::Answer(answer, key) => answer.grid(key.as_deref()),
+            Self::Breakdown(breakdown) => breakdown.grid(),
+        }
+    }
+}
+
+/// A list for each level of some keys. Shorter keys are padded, as pandas pads them.
+type Levels<'py> = Vec<Vec<Bound<'py, PyAny>>>;
+
+#[pyclass(frozen, module = "absorb._native", name = "Grid")]
+pub(crate) struct OwnedGrid(pub(crate) Owner);
+
+#[pymethods]
+impl OwnedGrid {
+    /// The counts of rows and of columns, and the cells. Those are a list of numbers if `exact` or if there are
+    /// formulas, and otherwise the bytes of floats.
+    fn cells<'py>(
+        &self,
+        py: Python<'py>,
+        exact: bool,
+    ) -> PyResult<([usize; 2], Bound<'py, PyAny>)> {
+        let (grid, owner) = (self.0.grid().map_err(raised)?, self.0.clone());
+        let floats =
+            if exact { None } else { work::run_aside(py, move || owner.grid()?.floats())? };
+        let Some(floats) = floats else {
+            let numbers = PyList::empty(py);
+            for cell in grid.cells() {
+                py.check_signals()?;
+                numbers.append(cells::to_python(py, cell)?)?;
+            }
+            return Ok((grid.shape(), numbers.into_any()));
+        };
+        let bytes = PyByteArray::new_with(py, 8 * floats.len(), |bytes| {
+            bytes
+                .as_chunks_mut()
+                .0
+                .iter_mut()
+                .zip(floats)
+                .for_each(|(own, float)| *own = float.to_ne_bytes());
+            Ok(())
+        })?;
+        Ok((grid.shape(), bytes.into_any()))
+    }
+
+    /// The headings and the keys of the rows.
+    fn rows<'py>(&self, terms: Terms<'py>) -> PyResult<(Vec<String>, Levels<'py>)> {
+        let grid = self.0.grid().map_err(raised)?;
+        let headings: Vec<_> = grid.row_headings().map(String::from).collect();
+        let keys = levels(grid.rows(), headings.len(), &terms)?;
+        Ok((headings, keys))
+    }
+
+    fn columns<'py>(&self, terms: Terms<'py>) -> PyResult<Levels<'py>> {
+        let grid = self.0.grid().map_err(raised)?;
+        levels(grid.columns(), grid.columns().map(|keys| keys.len()).max().unwrap_or(1), &terms)
+    }
+}
+
+fn levels<'a, 'py>(
+    all: impl Iterator<Item = Vec<Key<'a>>>,
+    depth: usize,
+    terms: &Terms<'py>,
+) -> PyResult<Levels<'py>> {
+    let mut levels = vec![Vec::new(); depth];
+    for keys in all {
+        for (number, level) in levels.iter_mut().enumerate() {
+            level.push(own_key(keys.get(number).copied().unwrap_or(Key::Name("")), terms)?);
+        }
+    }
+    Ok(levels)
+}

@@ -1,0 +1,37 @@
+//! A question's mathematics. It is written once, for any arithmetic.
+
+use dashu_int::UBig;
+use num_rational::BigRational;
+
+use super::figures::Figures;
+use super::wanted::Wanted;
+use crate::Result;
+use crate::analysis::table::Place;
+use crate::solve::arithmetic::Arithmetic;
+
+pub(crate) trait Calculation {
+    /// At least the figures that are `wanted`, but for those that are 0. The others need not be right.
+    fn figures<A: Arithmetic>(
+        &self,
+        arithmetic: &A,
+        wanted: &Wanted,
+    ) -> Result<Figures<Place, A::Value>>;
+
+    fn size(&self) -> Size;
+
+    /// Adds the figures that follow from others in lowest terms at no cost, such as 1 − p. If all are
+    /// wanted in an exact arithmetic, [`Self::figures`] may leave those out.
+    fn complete(&self, _fractions: &mut Figures<Place, BigRational>) {}
+
+    /// A number that every prime of every denominator divides, if a short one is known.
+    fn denominator_primes(&self) -> Option<UBig> {
+        None
+    }
+}
+
+/// How large a calculation is, roughly.
+pub(crate) struct Size {
+    pub(crate) moves: usize,
+    pub(crate) subjects: usize,
+    pub(crate) figures_each: usize,
+}

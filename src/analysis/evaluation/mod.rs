@@ -1,0 +1,7 @@
+//! Working a question's figures out in fractions, decimals or formulas.
+
+pub(crate) mod calculation;
+mod digits;
+pub(crate) mod figures;
+pub(crate) mod precision;
+pub(crate) mod wanted;

@@ -1,0 +1,65 @@
+//! The commands that ask a question. Their own options are the library's.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use clap::Args;
+
+use crate::Chain;
+use crate::analysis::question::Ask;
+use crate::cli::flattened::Flattened;
+use crate::cli::input::ChainFile;
+use crate::cli::rendering::Rendering;
+use crate::cli::starts::Initial;
+use crate::present::{Question, Starts};
+
+// A question with the options `Q`, whose starts are given by the options `S`. As a doc comment, this would
+// replace each command's own summary.
+#[derive(Args)]
+pub(crate) struct Asking<Q: Args, S: Args = Starts> {
+    #[command(flatten)]
+    question: Flattened<Q>,
+
+    #[command(flatten)]
+    starts: Flattened<S>,
+
+    #[command(flatten)]
+    rendering: Rendering,
+
+    #[command(flatten)]
+    file: ChainFile,
+}
+
+#[derive(Args)]
+pub(crate) struct NoStarts;
+
+pub(crate) trait StartOptions: Args {
+    /// The chain to ask, and where from.
+    fn apply(self, chain: Chain) -> Result<(Chain, Starts)>;
+}
+
+impl StartOptions for Starts {
+    fn apply(self, chain: Chain) -> Result<(Chain, Starts)> {
+        Ok((chain, self))
+    }
+}
+
+impl StartOptions for NoStarts {
+    fn apply(self, chain: Chain) -> Result<(Chain, Starts)> {
+        Ok((chain, Starts::default()))
+    }
+}
+
+impl StartOptions for Initial {
+    fn apply(self, chain: Chain) -> Result<(Chain, Starts)> {
+        Ok((Initial::apply(&self, chain)?, Starts::default()))
+    }
+}
+
+impl<Q: Args + Ask + 'static, S: StartOptions> Asking<Q, S> {
+    pub(crate) fn run(self) -> Result<()> {
+        let (chain, starts) =
+            self.starts.0.apply(self.file.load_for(self.question.0.rewards())?.chain)?;
+        self.rendering.print(&Question(Arc::new(self.question.0)), &chain, &starts)
+    }
+}
