@@ -38,12 +38,17 @@ pub(crate) fn try_map<T: Send, U: Send, E: Send>(
             }
         }
     };
-    rayon::in_place_scope(|scope| {
-        (1..threads).for_each(|_| scope.spawn(|_| take_turns()));
-        take_turns();
-    });
+    on_each_of(threads, &take_turns);
     drop(queue);
     results.into_iter().flatten().collect()
+}
+
+/// It is not generic, so that rayon's code is compiled once.
+fn on_each_of(threads: usize, job: &(dyn Fn() + Sync)) {
+    rayon::in_place_scope(|scope| {
+        (1..threads).for_each(|_| scope.spawn(|_| job()));
+        job();
+    });
 }
 
 /// [`try_map`] for a job that cannot fail.

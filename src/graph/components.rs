@@ -23,9 +23,14 @@ impl Components {
         roots: impl IntoIterator<Item = usize>,
         included: impl Fn(usize) -> bool,
     ) -> Self {
+        Self::among(rows, reached(rows, roots, included))
+    }
+
+    /// It is not generic, so that it is compiled once.
+    fn among(rows: &Rows, is_reached: Vec<bool>) -> Self {
         const NEW: u32 = 0;
         const CLOSED: u32 = u32::MAX;
-        let reached = reached(rows, roots, included).into_iter();
+        let reached = is_reached.into_iter();
         // While a row is open, its rank is its height on the stack of open rows, from 1.
         let mut rank: Vec<u32> =
             reached.map(|reached| if reached { NEW } else { CLOSED }).collect();

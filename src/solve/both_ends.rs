@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicIsize, Ordering};
 
 use super::arithmetic::{Arithmetic, ScalarOf, Value};
 use super::block::Sparse;
-use super::substitution::{Pass, Query, Solved, Solver};
+use super::substitution::{Pass, SolveRequest, Solved, Solver};
 use super::system::System;
 use crate::Result;
 use crate::monitor::Phase;
@@ -58,7 +58,7 @@ pub(crate) fn totals<'a, A: Arithmetic>(
     let mut pass = rayon::in_place_scope(|scope| {
         scope.spawn(|_| frontier = backward(system(false), gains, arithmetic, &unclaimed));
         let solver = solver.insert(Solver::new(system(true), arithmetic, false));
-        let mut pass = solver.begin(Query { source, keep: &|_| false, sums: gains });
+        let mut pass = solver.begin(SolveRequest { source, keep: &|_| false, sums: gains });
         let met = forward(&mut pass, arithmetic, &unclaimed, component_count);
         unclaimed.count.store(0, Ordering::Relaxed);
         met.map(|()| pass)
@@ -99,7 +99,7 @@ fn backward<A: Arithmetic>(
         solved_rows += 1;
     };
     let mut solver = Solver::new(system, arithmetic, false);
-    let mut pass = solver.begin(Query { source, keep: &|_| false, sums: &|_, _| () });
+    let mut pass = solver.begin(SolveRequest { source, keep: &|_| false, sums: &|_, _| () });
     while let Some((count, _)) = unclaimed.claim() {
         pass.advance(count).ok()?;
     }

@@ -4,8 +4,6 @@
 //! A row on no cycle is a sum and a division. A larger component is a block, which the
 //! arithmetic factors and solves in its own way.
 
-use std::collections::BTreeMap;
-
 use foldhash::HashMap;
 
 use super::arithmetic::{Accumulator, Arithmetic, ScalarOf, Value};
@@ -29,7 +27,7 @@ pub(crate) struct Entry<V> {
 }
 
 /// The right-hand side B, and which parts of the solution X to keep. Each is asked once for each row.
-pub(crate) struct Query<'a, V: Value> {
+pub(crate) struct SolveRequest<'a, V: Value> {
     /// Appends the row of B.
     pub(crate) source: &'a mut dyn FnMut(usize, &mut Sparse<V>),
     /// Whether the row of X is wanted.
@@ -70,13 +68,13 @@ impl<'a, A: Arithmetic> Solver<'a, A> {
         self.shared_size = Some(size);
     }
 
-    pub(crate) fn solve(&mut self, query: Query<A::Value>) -> Result<Solved<A::Value>> {
+    pub(crate) fn solve(&mut self, query: SolveRequest<A::Value>) -> Result<Solved<A::Value>> {
         let mut pass = self.begin(query);
         pass.complete()?;
         Ok(pass.finish())
     }
 
-    pub(super) fn begin<'q>(&mut self, query: Query<'q, A::Value>) -> Pass<'_, 'a, 'q, A> {
+    pub(super) fn begin<'q>(&mut self, query: SolveRequest<'q, A::Value>) -> Pass<'_, 'a, 'q, A> {
         Pass {
             live: LiveRows::new(&self.system),
             solver: self,
@@ -115,7 +113,7 @@ impl<'a, A: Arithmetic> Solver<'a, A> {
 }
 
 /// One term of a row's right-hand side: a live value, times a weight.
-struct Part {
+struct WeightedTerm {
     column: u32,
     slot: u32,
     /// Where the value stands in its slot.
@@ -127,13 +125,13 @@ struct Part {
 /// One pass over the components.
 pub(super) struct Pass<'p, 'a, 'q, A: Arithmetic> {
     solver: &'p mut Solver<'a, A>,
-    query: Query<'q, A::Value>,
+    query: SolveRequest<'q, A::Value>,
     /// How many components have been solved.
     done: usize,
     live: LiveRows<A::Value>,
     /// The row in hand: first its right-hand side, and then its solution.
     current: Sparse<A::Value>,
-    parts: Vec<Part>,
+    parts: Vec<WeightedTerm>,
     coefficients: Sparse<ScalarOf<A>>,
     kept: Vec<Entry<A::Value>>,
     size: AnswerSize,
@@ -238,7 +236,7 @@ impl<A: Arithmetic> Pass<'_, '_, '_, A> {
         if !self.parts.is_sorted_by_key(|part| part.column) {
             self.parts.sort_unstable_by_key(|part| part.column);
         }
-        let term = |part: &Part| {
+        let term = |part: &WeightedTerm| {
             let entry = (part.slot != OWN).then_some(part.entry as usize);
             (&self.live.slot(part.slot)[part.index as usize].1, entry)
         };
@@ -293,34 +291,45 @@ impl<A: Arithmetic> Pass<'_, '_, '_, A> {
 
     /// Gathers a block's right-hand sides, and asks for the rows that the caller or a later row needs.
     fn request_for(&mut self, members: &[u32]) -> NumberedRequest<A::Value> {
-        let mut columns = BTreeMap::<u32, Sparse<A::Value>>::new();
-        let mut sums = BTreeMap::<u32, Sparse<_>>::new();
-        let mut entries = Vec::new();
+        let (mut columns, mut sums, mut entries) = (Vec::new(), Vec::new(), Vec::new());
         for (place, &member) in (0..).zip(members) {
             let member = member as usize;
             self.gather(member);
-            for (column, value) in self.current.drain(..).filter(|(_, value)| !value.is_zero()) {
-                columns.entry(column).or_default().push((place, value));
-            }
+            let values = self.current.drain(..).filter(|(_, value)| !value.is_zero());
+            columns.extend(values.map(|(column, value)| Entry { row: place, column, value }));
             (self.query.sums)(member, &mut self.coefficients);
-            for (sum, coefficient) in self.coefficients.drain(..) {
-                sums.entry(sum).or_default().push((place, coefficient));
-            }
+            sums.extend(self.coefficients.drain(..).map(|(column, value)| Entry {
+                row: place,
+                column,
+                value,
+            }));
             if self.live.is_needed(member) || (self.query.keep)(member) {
                 entries.push(place);
             }
         }
-        let (column_numbers, columns) = columns.into_iter().unzip();
-        let (sum_numbers, sums) = sums.into_iter().unzip();
+        let (column_numbers, columns) = by_column(columns);
+        let (sum_numbers, sums) = by_column(sums);
         let request = Request { columns, outputs: Outputs { entries, sums } };
         NumberedRequest { request, column_numbers, sum_numbers }
     }
 }
 
+/// The numbers of the columns that have entries, ascending, and those columns.
+fn by_column<V>(entries: Vec<Entry<V>>) -> (Vec<u32>, Vec<Sparse<V>>) {
+    let mut numbers: Vec<_> = entries.iter().map(|entry| entry.column).collect();
+    numbers.sort_unstable();
+    numbers.dedup();
+    let mut columns: Vec<_> = numbers.iter().map(|_| Vec::new()).collect();
+    for Entry { row, column, value } in entries {
+        columns[numbers.partition_point(|&other| other < column)].push((row, value));
+    }
+    (numbers, columns)
+}
+
 /// Appends a part for each value in a slot.
 #[inline(always)]
-fn list_parts<V>(live: &LiveRows<V>, slot: u32, entry: u32, parts: &mut Vec<Part>) {
+fn list_parts<V>(live: &LiveRows<V>, slot: u32, entry: u32, parts: &mut Vec<WeightedTerm>) {
     for (index, &(column, _)) in (0..).zip(live.slot(slot)) {
-        parts.push(Part { column, slot, index, entry });
+        parts.push(WeightedTerm { column, slot, index, entry });
     }
 }

@@ -83,8 +83,7 @@ impl<K: Copy + Ord, V: Value> Figures<K, V> {
 
     /// One figure for each subject and key, which is the sum of its parts.
     pub(crate) fn added_up(mut self) -> Self {
-        let mut order: Vec<_> = (0..self.places.len()).collect();
-        order.sort_by_key(|&index| self.places[index]);
+        let order = ascending(&self.places);
         let (mut sums, mut sum) = (Self::default(), V::Sum::default());
         for parts in order.chunk_by(|&a, &b| self.places[a] == self.places[b]) {
             let mut take = |index: usize| std::mem::take(&mut self.values[index]);
@@ -130,6 +129,14 @@ impl<K: Copy + Ord, V: Value> Figures<K, V> {
         self.extend(mixed);
         self
     }
+}
+
+/// The indexes of some keys in their order. It knows nothing of the values, so one sort serves every
+/// arithmetic.
+fn ascending<K: Ord>(keys: &[K]) -> Vec<usize> {
+    let mut order: Vec<_> = (0..keys.len()).collect();
+    order.sort_by_key(|&index| &keys[index]);
+    order
 }
 
 impl<K: Copy, V> FromIterator<(usize, K, V)> for Figures<K, V> {

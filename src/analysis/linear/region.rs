@@ -6,7 +6,7 @@ use crate::graph::components::Components;
 use crate::graph::rows::Rows;
 use crate::solve::arithmetic::Arithmetic;
 use crate::solve::block::Sparse;
-use crate::solve::substitution::{Entry, Query, Solver};
+use crate::solve::substitution::{Entry, SolveRequest, Solver};
 use crate::solve::system::System;
 
 const NO_START: u32 = u32::MAX;
@@ -23,7 +23,7 @@ pub(crate) struct Region<'a> {
 
 /// How many states and components a region has, and the most states in one of those.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Shape {
+pub(super) struct RegionSize {
     pub(super) states: usize,
     pub(super) components: usize,
     pub(super) largest: usize,
@@ -77,12 +77,12 @@ impl<'a> Region<'a> {
                 share.map(|share| (origins.listed().len() as u32, arithmetic.fraction(share))),
             );
         };
-        let query = Query { source, keep: &|_| true, sums: &|_, _| () };
+        let query = SolveRequest { source, keep: &|_| true, sums: &|_, _| () };
         Ok(Solver::new(self.system(true), arithmetic, false).solve(query)?.kept)
     }
 
-    pub(super) fn shape(&self) -> Shape {
-        let mut shape = Shape::default();
+    pub(super) fn size(&self) -> RegionSize {
+        let mut shape = RegionSize::default();
         for (members, _) in
             self.components.members.iter().zip(&self.active).filter(|(_, active)| **active)
         {

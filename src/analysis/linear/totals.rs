@@ -1,7 +1,7 @@
 //! The expected totals of some gains from each start, until the chain leaves a region.
 
 use super::gains::Gains;
-use super::region::{Region, Shape};
+use super::region::{Region, RegionSize};
 use super::totals_system::{Direction, Totals, TotalsSystem};
 use crate::solve::arithmetic::Arithmetic;
 use crate::solve::block::Sparse;
@@ -29,7 +29,7 @@ pub(crate) fn totals<A: Arithmetic>(
     gains: &Gains,
     arithmetic: &A,
 ) -> Result<Totals<A>> {
-    let shape = region.shape();
+    let shape = region.size();
     let direction = Direction::of(region.starts.len(), gains, shape);
     let threads = threads_for(shape, arithmetic.effort());
     match (direction, region.starts) {
@@ -48,7 +48,7 @@ pub(crate) fn totals<A: Arithmetic>(
 }
 
 /// How many threads may each make a pass over a region. A large block shares its own work instead.
-fn threads_for(shape: Shape, effort: &Effort) -> usize {
+fn threads_for(shape: RegionSize, effort: &Effort) -> usize {
     let work = (WORK_PER_STATE + WORK_PER_PAIR * shape.largest).saturating_mul(shape.states);
     let has_small_blocks = shape.largest <= SMALL_BLOCK.min(shape.states / 8);
     if has_small_blocks { effort.solvers_for(work).min(MAX_PARTS) } else { 1 }

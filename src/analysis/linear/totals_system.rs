@@ -1,12 +1,12 @@
 //! The linear system whose solution holds the totals of some gains.
 
 use super::gains::{Gain, Gains};
-use super::region::{Region, Shape};
+use super::region::{Region, RegionSize};
 use crate::Result;
 use crate::analysis::evaluation::figures::Figures;
 use crate::solve::arithmetic::Arithmetic;
 use crate::solve::block::Sparse;
-use crate::solve::substitution::{Entry, Query, Solved, Solver};
+use crate::solve::substitution::{Entry, SolveRequest, Solved, Solver};
 
 /// By the number of the start. Those that are zero are left out.
 pub(crate) type Totals<A> = Figures<Gain, <A as Arithmetic>::Value>;
@@ -21,7 +21,7 @@ pub(super) enum Direction {
 }
 
 impl Direction {
-    pub(super) fn of(starts: usize, gains: &Gains, shape: Shape) -> Self {
+    pub(super) fn of(starts: usize, gains: &Gains, shape: RegionSize) -> Self {
         let has_few_starts = starts == 1 || (starts <= gains.count() && 2 * starts <= shape.states);
         if has_few_starts { Self::Forward } else { Self::Backward }
     }
@@ -110,11 +110,11 @@ impl<'a, A: Arithmetic> TotalsSystem<'a, A> {
         match self.direction {
             Direction::Forward => {
                 let sums = |state, row: &mut Sparse<_>| gains.append(state, row);
-                self.solver.solve(Query { source, keep: &|_| keeps_every_row, sums: &sums })
+                self.solver.solve(SolveRequest { source, keep: &|_| keeps_every_row, sums: &sums })
             }
             Direction::Backward => {
                 let keep = |state| keeps_every_row || region.start_number(state).is_some();
-                self.solver.solve(Query { source, keep: &keep, sums: &|_, _| () })
+                self.solver.solve(SolveRequest { source, keep: &keep, sums: &|_, _| () })
             }
         }
     }

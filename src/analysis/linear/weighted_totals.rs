@@ -21,7 +21,7 @@ pub(super) struct WeightedTotals<'a, A: Arithmetic> {
 
 impl<'a, A: Arithmetic> WeightedTotals<'a, A> {
     pub(super) fn new(region: &'a Region, gains: &'a Gains, arithmetic: &'a A) -> Result<Self> {
-        let direction = Direction::of(region.starts.len(), gains, region.shape());
+        let direction = Direction::of(region.starts.len(), gains, region.size());
         let mut system = TotalsSystem::new(region, gains, arithmetic, direction, true);
         let first = system.solve_first(true, |_| true)?;
         let rows = first.kept.iter().enumerate().map(|(index, entry)| (entry.row as usize, index));

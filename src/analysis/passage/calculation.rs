@@ -20,7 +20,7 @@ use crate::graph::dominators::post_dominators;
 use crate::solve::arithmetic::{Arithmetic, Value};
 use crate::solve::block::Sparse;
 use crate::solve::limits::{self, DIAGONAL_BATCH};
-use crate::solve::substitution::{Entry, Query, Solved, Solver};
+use crate::solve::substitution::{Entry, SolveRequest, Solved, Solver};
 use crate::solve::system::System;
 
 pub(super) const STEPS: FieldKey = FieldKey(0, "steps");
@@ -98,17 +98,17 @@ impl Passing<'_> {
                 row.extend(is_in_batch(state).then(|| (state as u32, arithmetic.integer(1))));
             };
             let keep = &|state| is_in_batch(state) || self.is_start(state);
-            let Solved { kept, sums } = solver.solve(Query { source, keep, sums })?;
+            let Solved { kept, sums } = solver.solve(SolveRequest { source, keep, sums })?;
             kept.into_iter().for_each(&mut take);
             all_sums.extend(sums);
         }
         let source = &mut |state: usize, row: &mut Sparse<A::Value>| {
             row.push((self.time_column(), arithmetic.scalar(model.duration_as(state))));
         };
-        let Solved { kept, sums } = solver.solve(Query { source, keep: &|_| true, sums })?;
+        let Solved { kept, sums } = solver.solve(SolveRequest { source, keep: &|_| true, sums })?;
         kept.into_iter().for_each(take);
         all_sums.extend(sums);
-        all_sums.sort_by_key(|entry| entry.row);
+        all_sums.sort_unstable_by_key(|entry| (entry.row, entry.column));
         Ok(all_sums)
     }
 

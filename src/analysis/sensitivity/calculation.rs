@@ -1,6 +1,6 @@
 //! The figures of a sensitivity: the objective's value, and its derivatives or removal effects.
 
-use std::collections::BTreeSet;
+use foldhash::HashSet;
 
 use super::changes::Change;
 use super::derivatives::{by_moves, by_parameters};
@@ -84,7 +84,7 @@ impl Differentiating<'_> {
             ),
             Levers::Parameters(changes) if wanted.are_only(|place| PARAMETERS.holds(place)) => {
                 let parameters =
-                    BTreeSet::from_iter(wanted.listed().map(|(_, place)| place.members[0]));
+                    HashSet::from_iter(wanted.listed().map(|(_, place)| place.members[0]));
                 let is_wanted = |change: &&Change| parameters.contains(&change.parameter);
                 let is_solved = |change: &&Change| {
                     change.to.is_none() || self.objective.has_a_choice(change.from as usize)

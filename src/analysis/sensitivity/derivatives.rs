@@ -2,9 +2,8 @@
 //!
 //! More weight on a move changes the answer by its advantage times y at its state, and nothing else does.
 
-use std::collections::BTreeMap;
-
 use dashu_ratio::RBig;
+use foldhash::HashMap;
 
 use super::changes::Change;
 use crate::analysis::evaluation::figures::Figures;
@@ -44,7 +43,7 @@ pub(super) fn by_parameters<A: Arithmetic>(
     advantages: &[A::Value],
     arithmetic: &A,
 ) -> Figures<u32, A::Value> {
-    let mut sums = BTreeMap::<_, <A::Value as Value>::Sum>::new();
+    let mut sums = HashMap::<_, <A::Value as Value>::Sum>::default();
     for Entry { row, column, value } in visits {
         let own = &changes[changes.partition_point(|change| change.from < *row)..];
         for Change { parameter, to, rate, .. } in

@@ -12,7 +12,7 @@ use crate::graph::dominators::post_dominators;
 use crate::number::formula::Formula;
 use crate::solve::arithmetic::{Arithmetic, Value};
 use crate::solve::block::Sparse;
-use crate::solve::substitution::{Entry, Query, Solver};
+use crate::solve::substitution::{Entry, SolveRequest, Solver};
 
 pub(super) struct Objective<'a> {
     pub(super) model: &'a Model,
@@ -84,7 +84,7 @@ impl<'a> Objective<'a> {
             gains.append(state, &mut terms);
             row.extend(terms.drain(..).map(|(_, gain)| (0, arithmetic.scalar(gain))));
         };
-        let query = Query { source, keep: &|_| true, sums: &|_, _| () };
+        let query = SolveRequest { source, keep: &|_| true, sums: &|_, _| () };
         let known =
             |&twin: &u32| if twin == ONE { arithmetic.integer(1) } else { A::Value::default() };
         let (mut answers, mut scratch): (Vec<_>, _) =

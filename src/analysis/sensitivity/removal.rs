@@ -10,7 +10,7 @@ use crate::monitor::Phase;
 use crate::solve::arithmetic::{Arithmetic, Value};
 use crate::solve::block::Sparse;
 use crate::solve::limits::{self, DIAGONAL_BATCH};
-use crate::solve::substitution::{Entry, Query, Solver};
+use crate::solve::substitution::{Entry, SolveRequest, Solver};
 use crate::solve::system::System;
 
 /// Named sets of states, each ascending.
@@ -58,8 +58,11 @@ pub(super) fn through_sets<A: Arithmetic>(
             let entering = rows.row(state).filter(|&(to, _)| is_removed[to]);
             row.extend(entering.map(|(to, weight)| (0, answers[to].times(&weight.into()))));
         };
-        let query =
-            Query { source, keep: &|state| region.start_number(state).is_some(), sums: &|_, _| () };
+        let query = SolveRequest {
+            source,
+            keep: &|state| region.start_number(state).is_some(),
+            sums: &|_, _| (),
+        };
         for Entry { row, value, .. } in
             Solver::new(region.system(false), arithmetic, false).solve(query)?.kept
         {
@@ -97,7 +100,7 @@ fn diagonal<A: Arithmetic>(
         let source = &mut |state: usize, row: &mut Sparse<A::Value>| {
             row.extend(keep(state).then(|| (places[state] as u32, arithmetic.integer(1))));
         };
-        for entry in solver.solve(Query { source, keep, sums: &|_, _| () })?.kept {
+        for entry in solver.solve(SolveRequest { source, keep, sums: &|_, _| () })?.kept {
             if entry.column as usize == places[entry.row as usize] {
                 diagonal[entry.row as usize] = entry.value;
             }

@@ -16,7 +16,7 @@ use crate::number::scalar::Scalar;
 use crate::solve::arithmetic::{Arithmetic, Value};
 use crate::solve::block::Sparse;
 use crate::solve::formula::never_positive;
-use crate::solve::substitution::{Entry, Query, Solved, Solver};
+use crate::solve::substitution::{Entry, SolveRequest, Solved, Solver};
 use crate::solve::system::System;
 
 pub(super) const PERIOD: FieldKey = FieldKey(0, "period");
@@ -81,7 +81,7 @@ impl LongRun<'_> {
                 self.add_terms(class, state, terms);
             }
         };
-        Solver::new(system, arithmetic, false).solve(Query { source, keep: &|_| true, sums })
+        Solver::new(system, arithmetic, false).solve(SolveRequest { source, keep: &|_| true, sums })
     }
 }
 

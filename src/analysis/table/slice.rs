@@ -43,7 +43,7 @@ impl Table {
         Slice { table: self, field, listed, place, depth }
     }
 
-    /// A record's subject and the states that it lists, some of them several times.
+    /// A record's subject and the states that it lists, ascending.
     pub(crate) fn states_in(&self, record: usize) -> Vec<usize> {
         let (mut states, mut cells) = (Vec::from_iter(self.subject(record)), Vec::new());
         for slice in self.slices(record) {
@@ -53,6 +53,8 @@ impl Table {
             }
             cells.clear();
         }
+        states.sort_unstable();
+        states.dedup();
         states
     }
 

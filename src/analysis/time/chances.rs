@@ -5,7 +5,7 @@ use dashu_ratio::RBig;
 
 use super::first_passage::{FirstPassage, Leg};
 use super::prices::Prices;
-use super::reward_levels::Totals;
+use super::reward_levels::RewardLevels;
 use crate::Result;
 use crate::analysis::evaluation::calculation::{Calculation, Size};
 use crate::analysis::evaluation::figures::{Figures, Readings};
@@ -130,7 +130,7 @@ impl Chances<'_> {
         let (order, mut figures) =
             (horizon::ascending(&horizons, &is_due.concat()), Figures::default());
         let Some(last) = order.last().map(|&number| &horizons[number]) else { return Ok(figures) };
-        let (mut totals, mut latest) = (Totals::new(self.passage, prices, arithmetic), None);
+        let (mut totals, mut latest) = (RewardLevels::new(self.passage, prices, arithmetic), None);
         for (done, &number) in (1..).zip(&order) {
             while let Some(total) = totals.upcoming().filter(|total| *total <= horizons[number]) {
                 totals.check_way_to(&total, last)?;

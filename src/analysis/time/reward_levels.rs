@@ -20,11 +20,11 @@ use crate::solve::arithmetic::{Accumulator, Arithmetic, Value};
 use crate::solve::block::Sparse;
 use crate::solve::ladder::{Comparisons, Ladder};
 use crate::solve::limits;
-use crate::solve::substitution::{Query, Solver};
+use crate::solve::substitution::{SolveRequest, Solver};
 use crate::solve::system::System;
 use crate::{Action, Error, Remedy, Result};
 
-pub(super) struct Totals<'a, A: Arithmetic> {
+pub(super) struct RewardLevels<'a, A: Arithmetic> {
     passage: &'a FirstPassage<'a>,
     prices: &'a Prices<'a>,
     arithmetic: &'a A,
@@ -39,7 +39,7 @@ pub(super) struct Totals<'a, A: Arithmetic> {
     pub(super) within: Vec<A::Value>,
 }
 
-impl<'a, A: Arithmetic> Totals<'a, A> {
+impl<'a, A: Arithmetic> RewardLevels<'a, A> {
     pub(super) fn new(passage: &'a FirstPassage, prices: &'a Prices, arithmetic: &'a A) -> Self {
         let Prices { free, free_components, .. } = prices;
         let all = vec![true; free_components.members.len()];
@@ -80,7 +80,8 @@ impl<'a, A: Arithmetic> Totals<'a, A> {
         let source = &mut |place: usize, row: &mut Sparse<A::Value>| {
             row.extend(Some((0, self.right_side[place].take())).filter(|(_, sum)| !sum.is_zero()));
         };
-        let kept = self.solver.solve(Query { source, keep: &|_| true, sums: &|_, _| () })?.kept;
+        let kept =
+            self.solver.solve(SolveRequest { source, keep: &|_| true, sums: &|_, _| () })?.kept;
         let (FirstPassage { origins, places, .. }, mut chances) =
             (self.passage, Figures::default());
         let (mut by_place, mut bits) = (vec![None; self.prices.free.len() + 1], 0);
@@ -149,12 +150,12 @@ pub(super) fn search(
     levels: &[RBig],
     open: Open,
 ) -> Result<Found<RBig>> {
-    let mut search = Search { passage, prices, levels, open, found: Vec::new() };
+    let mut search = LevelSearch { passage, prices, levels, open, found: Vec::new() };
     Ladder::for_comparisons(prices.move_count()).climb(&mut search)?;
     Ok(search.found)
 }
 
-struct Search<'a> {
+struct LevelSearch<'a> {
     passage: &'a FirstPassage<'a>,
     prices: &'a Prices<'a>,
     levels: &'a [RBig],
@@ -162,11 +163,11 @@ struct Search<'a> {
     found: Found<RBig>,
 }
 
-impl Comparisons for Search<'_> {
+impl Comparisons for LevelSearch<'_> {
     fn attempt<A: Arithmetic>(&mut self, arithmetic: &A) -> Result<bool> {
         let levels: Vec<_> = self.levels.iter().map(|level| arithmetic.fraction(level)).collect();
         let (mut totals, mut waiting) =
-            (Totals::new(self.passage, self.prices, arithmetic), self.open.clone());
+            (RewardLevels::new(self.passage, self.prices, arithmetic), self.open.clone());
         let (mut left, mut next_review) = (waiting.iter().map(Vec::len).sum::<usize>(), TRIAL_WORK);
         while let Some(total) = totals.upcoming().filter(|_| left > 0) {
             arithmetic.effort().check(
@@ -191,7 +192,7 @@ impl Comparisons for Search<'_> {
     }
 }
 
-impl Search<'_> {
+impl LevelSearch<'_> {
     fn refuse_if_hopeless(&self, total: &RBig, work: f64, waiting: &Open) -> Result<()> {
         if work > MAX_WORK {
             let estimate =

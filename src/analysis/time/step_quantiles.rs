@@ -28,13 +28,13 @@ pub(super) fn search(
 ) -> Result<Found<u64>> {
     let mut own = vec![Vec::new(); open.len()];
     leg.subjects.iter().for_each(|&subject| own[subject].clone_from(&open[subject]));
-    let mut search = Search { passage, leg, levels, open: own, found: Vec::new() };
+    let mut search = StepSearch { passage, leg, levels, open: own, found: Vec::new() };
     Ladder::for_comparisons(leg.transitions.move_count()).climb(&mut search)?;
     Ok(search.found)
 }
 
 /// What one try settles, the next does not repeat.
-struct Search<'a> {
+struct StepSearch<'a> {
     passage: &'a FirstPassage<'a>,
     leg: &'a Leg,
     levels: &'a [RBig],
@@ -42,7 +42,7 @@ struct Search<'a> {
     found: Found<u64>,
 }
 
-impl Comparisons for Search<'_> {
+impl Comparisons for StepSearch<'_> {
     fn attempt<A: Arithmetic>(&mut self, arithmetic: &A) -> Result<bool> {
         Planner::new(&self.leg.transitions, arithmetic, 1)?
             .run(|walk| self.search(walk, arithmetic))?;
@@ -50,7 +50,7 @@ impl Comparisons for Search<'_> {
     }
 }
 
-impl Search<'_> {
+impl StepSearch<'_> {
     /// Gallops until some open level may have been reached, and then bisects for the first such step.
     fn search<A: Arithmetic>(&mut self, walk: &mut Walk<A::Value>, arithmetic: &A) -> Attempt<()> {
         let Leg { start, subjects, .. } = self.leg;

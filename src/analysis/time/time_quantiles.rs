@@ -35,7 +35,7 @@ pub(super) fn search(
         brackets.extend(open[subject].iter().map(bracket));
     }
     let (found, ties) = (Vec::new(), Some(Vec::new()));
-    let mut search = Search { passage, leg, levels, open, digits, brackets, ties, found };
+    let mut search = TimeSearch { passage, leg, levels, open, digits, brackets, ties, found };
     let (moves, first_bits) = (leg.transitions.move_count(), ladder::bits_for(digits) + 10);
     let ladder = Ladder { moves, first_bits, is_rational: false };
     ladder.climb(&mut search)?;
@@ -90,7 +90,7 @@ fn round(time: &RBig, digits: usize) -> Decimal {
     Decimal::rounded(false, &time.numerator().unsigned_abs(), time.denominator(), digits)
 }
 
-struct Search<'a> {
+struct TimeSearch<'a> {
     passage: &'a FirstPassage<'a>,
     leg: &'a Leg,
     levels: &'a [RBig],
@@ -102,7 +102,7 @@ struct Search<'a> {
     found: Found<Decimal>,
 }
 
-impl Comparisons for Search<'_> {
+impl Comparisons for TimeSearch<'_> {
     fn attempt<A: Arithmetic>(&mut self, arithmetic: &A) -> Result<bool> {
         if A::IS_EXACT {
             return Err(no_fraction());
@@ -135,7 +135,7 @@ impl Comparisons for Search<'_> {
     }
 }
 
-impl Search<'_> {
+impl TimeSearch<'_> {
     /// Tries some times in each bracket, and says whether any bracket moved.
     fn narrow<A: Arithmetic>(
         &mut self,

@@ -59,17 +59,17 @@ impl Edges {
         }
         let (by_state, work) = (self.by_state(states), WORK_PER_MOVE * self.len());
         let shares = by_state.shares(work);
-        let parts = try_map(shares, work, |share| Part::of(self, &by_state, share, states))?;
-        let whole = parts.into_iter().reduce(Part::followed_by).unwrap_or_default();
+        let parts = try_map(shares, work, |share| RowShare::of(self, &by_state, share, states))?;
+        let whole = parts.into_iter().reduce(RowShare::followed_by).unwrap_or_default();
         whole.check_sums(tolerated)?;
-        let Part { offsets, columns, weights, totals, scales } = whole;
+        let RowShare { offsets, columns, weights, totals, scales } = whole;
         Ok(ScaledRows { rows: Rows::new(offsets, columns, weights, totals), scales })
     }
 }
 
 /// The rows of some consecutive states, laid out as in [`Rows`].
 #[derive(Default)]
-struct Part {
+struct RowShare {
     offsets: Vec<usize>,
     columns: Vec<u32>,
     weights: Naturals,
@@ -78,7 +78,7 @@ struct Part {
     scales: Option<Naturals>,
 }
 
-impl Part {
+impl RowShare {
     fn of(
         edges: &Edges,
         by_state: &ByState,

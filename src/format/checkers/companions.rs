@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::labels::read_labels;
-use super::lines::Part;
+use super::lines::FileSection;
 use super::rewards::{EarnedOn, RewardReader, own_name};
 use super::sections::split;
 use crate::Result;
@@ -39,7 +39,7 @@ pub(crate) fn read_companions(
     let mut rewards = RewardReader::new(moves, options);
     for (file, companion) in companions(path) {
         with_text(&file, |text| {
-            let part = Part::whole(text);
+            let part = FileSection::whole(text);
             match companion {
                 Companion::Labels => read_labels(part, &mut model),
                 Companion::Reward { name, earned_on } => {

@@ -34,7 +34,7 @@ pub(crate) fn read(text: &str, context: &mut Context) -> Parsed<Model> {
         let end = if lines.start > header.end { lines.end } else { text.len() };
         parser.draft.expect((end - lines.start) / BYTES_PER_MOVE);
         let (first_state, read) = (parser.states, parser.read_lines(lines.clone()));
-        Part { lines, first_state, parser: read.map(|()| parser) }
+        StateBatch { lines, first_state, parser: read.map(|()| parser) }
     };
     let mut parts = parallel::map(cut(text, &header), text.len(), read_part);
     let mut parser = parts.remove(0).parser?;
@@ -51,7 +51,7 @@ pub(crate) fn read(text: &str, context: &mut Context) -> Parsed<Model> {
 }
 
 /// Some lines that one thread has read, on the word of the first that it begins this state.
-struct Part<'a> {
+struct StateBatch<'a> {
     lines: Range<usize>,
     first_state: usize,
     parser: Parsed<Parser<'a>>,

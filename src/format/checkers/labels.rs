@@ -3,7 +3,7 @@
 use dashu_ratio::RBig;
 use indexmap::IndexMap;
 
-use super::lines::{Part, parse_state};
+use super::lines::{FileSection, parse_state};
 use crate::chain::model::Model;
 use crate::message::fault::{Parsed, offset, refuse};
 use crate::message::quoting::Quoted;
@@ -23,7 +23,7 @@ pub(super) fn set_labels(model: &mut Model, labels: impl Iterator<Item = (String
 
 /// PRISM declares its labels on one line, as `0="init" 1="goal"`. Storm names them between
 /// `#DECLARATION` and `#END`. Each further line has a state and its labels.
-pub(super) fn read_labels(part: Part, model: &mut Model) -> Parsed<()> {
+pub(super) fn read_labels(part: FileSection, model: &mut Model) -> Parsed<()> {
     let is_storm = part.text.trim_start().starts_with("#DECLARATION");
     // Each label's name and states, by the word that stands for it on the states' lines.
     let mut labels = IndexMap::<&str, (&str, Vec<u32>)>::new();

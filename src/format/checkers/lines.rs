@@ -16,13 +16,13 @@ pub(super) struct Line<'a> {
 
 /// A whole file, or one section of it.
 #[derive(Clone, Copy)]
-pub(super) struct Part<'a> {
+pub(super) struct FileSection<'a> {
     /// What offsets count from.
     pub(super) file: &'a str,
     pub(super) text: &'a str,
 }
 
-impl<'a> Part<'a> {
+impl<'a> FileSection<'a> {
     pub(super) fn whole(file: &'a str) -> Self {
         Self { file, text: file }
     }

@@ -8,7 +8,7 @@ use dashu_int::UBig;
 use super::header::{
     check_state_count, draft_of, interval_model, most_states, other_kind, weight_kind,
 };
-use super::lines::{Line, Part, parse_state};
+use super::lines::{FileSection, Line, parse_state};
 use crate::WeightKind;
 use crate::chain::model::Model;
 use crate::chain::names::Names;
@@ -25,13 +25,13 @@ pub(super) fn commented_kind(text: &str) -> Option<&str> {
     comments.find_map(|line| line.trim_end().strip_prefix("# Transitions (")?.strip_suffix(')'))
 }
 
-pub(super) fn read_moves(part: Part, context: &mut Context) -> Parsed<Model> {
+pub(super) fn read_moves(part: FileSection, context: &mut Context) -> Parsed<Model> {
     read_with(part, context, |_| {})
 }
 
 /// The moves that have several lines, as PRISM writes when two actions lead to one state. They are
 /// the repeats of the reward that is returned, whose amounts mean nothing.
-pub(super) fn repeated_moves(part: Part, options: &Options) -> Parsed<Reward> {
+pub(super) fn repeated_moves(part: FileSection, options: &Options) -> Parsed<Reward> {
     // The builder keeps the repeats that earn different amounts, with their shares once any
     // rounding is undone. So each line earns its own number.
     let mut line = 0_usize;
@@ -44,7 +44,7 @@ pub(super) fn repeated_moves(part: Part, options: &Options) -> Parsed<Reward> {
 }
 
 fn read_with(
-    part: Part,
+    part: FileSection,
     context: &mut Context,
     mut after_move: impl FnMut(&mut Draft),
 ) -> Parsed<Model> {

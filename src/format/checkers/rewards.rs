@@ -4,7 +4,7 @@ use dashu_ratio::RBig;
 use foldhash::HashSet;
 
 use super::header::{names_kind, weight_kind};
-use super::lines::{Line, Part, parse_state};
+use super::lines::{FileSection, Line, parse_state};
 use super::moves::repeated_moves;
 use crate::chain::model::Model;
 use crate::chain::reward::{Repeat, Reward};
@@ -28,13 +28,13 @@ pub(super) fn reward_heading(line: &str) -> Option<&str> {
 }
 
 /// The name that a list gives its reward.
-pub(super) fn own_name(part: Part<'_>) -> Option<&str> {
+pub(super) fn own_name(part: FileSection<'_>) -> Option<&str> {
     part.text.lines().take(3).find_map(reward_heading).filter(|name| !name.is_empty())
 }
 
 /// Adds lists of rewards to the model of some moves.
 pub(super) struct RewardReader<'a> {
-    moves: Part<'a>,
+    moves: FileSection<'a>,
     options: &'a Options,
     /// See [`repeated_moves`]. They are looked for when the first transition rewards come.
     repeated: Option<Reward>,
@@ -42,20 +42,20 @@ pub(super) struct RewardReader<'a> {
 }
 
 /// A line of a list. A state's reward has that state at both ends.
-struct Entry {
+struct RewardLine {
     at: usize,
     ends: (u32, u32),
     amount: RBig,
 }
 
 impl<'a> RewardReader<'a> {
-    pub(super) fn new(moves: Part<'a>, options: &'a Options) -> Self {
+    pub(super) fn new(moves: FileSection<'a>, options: &'a Options) -> Self {
         Self { moves, options, repeated: None, seen: HashSet::default() }
     }
 
     pub(super) fn read(
         &mut self,
-        part: Part,
+        part: FileSection,
         name: &str,
         earned_on: EarnedOn,
         model: &mut Model,
@@ -78,7 +78,12 @@ impl<'a> RewardReader<'a> {
 
     /// PRISM starts a list with its sizes, as it does the moves. Storm may start it with the
     /// model's kind.
-    fn entries(&self, part: Part, earned_on: EarnedOn, states: usize) -> Parsed<Vec<Entry>> {
+    fn entries(
+        &self,
+        part: FileSection,
+        earned_on: EarnedOn,
+        states: usize,
+    ) -> Parsed<Vec<RewardLine>> {
         let (mut lines, mut claimed) = (part.lines().peekable(), None);
         if let Some(kind) = lines.next_if(|line| line.count == 1 && names_kind(line.fields[0])) {
             weight_kind(kind.at, kind.fields[0])?;
@@ -107,13 +112,18 @@ impl<'a> RewardReader<'a> {
             let from = parse_state(at, fields[0], states)? as u32;
             let to = parse_state(at, fields[width - 1], states)? as u32;
             let ends = if self.options.transpose { (to, from) } else { (from, to) };
-            entries.push(Entry { at, ends, amount });
+            entries.push(RewardLine { at, ends, amount });
         }
         part.check_line_count(claimed, entries.len())?;
         Ok(entries)
     }
 
-    fn add_on_moves(&mut self, entries: &[Entry], name: &str, model: &mut Model) -> Parsed<()> {
+    fn add_on_moves(
+        &mut self,
+        entries: &[RewardLine],
+        name: &str,
+        model: &mut Model,
+    ) -> Parsed<()> {
         let repeated = match &mut self.repeated {
             Some(repeated) => repeated,
             unknown if self.moves.lines().skip(1).count() > model.rows.entry_count() => {
@@ -147,7 +157,7 @@ impl<'a> RewardReader<'a> {
     }
 }
 
-fn add_on_states(entries: Vec<Entry>, reward: &mut Reward) -> Parsed<()> {
+fn add_on_states(entries: Vec<RewardLine>, reward: &mut Reward) -> Parsed<()> {
     if let Some([_, second]) = entries.array_windows().find(|[a, b]| a.ends == b.ends) {
         let state = second.ends.0;
         refuse!(second.at, "state {state} has a reward already", "keep one of its lines");
@@ -158,8 +168,8 @@ fn add_on_states(entries: Vec<Entry>, reward: &mut Reward) -> Parsed<()> {
 
 /// Gives each repeat of a move its amount. PRISM lists both in one order, but leaves out the
 /// amounts that are 0. Which repeats those belong to is then lost, unless all are equally likely.
-fn pair_up(lines: &[Entry], repeats: &[Repeat]) -> Parsed<Vec<Repeat>> {
-    let Entry { at, ends: (from, to), .. } = lines[lines.len() - 1];
+fn pair_up(lines: &[RewardLine], repeats: &[Repeat]) -> Parsed<Vec<Repeat>> {
+    let RewardLine { at, ends: (from, to), .. } = lines[lines.len() - 1];
     let (rewards, moves) = (lines.len(), repeats.len().max(1));
     if rewards > moves {
         refuse!(

@@ -1,7 +1,7 @@
 //! The sections of PRISM's combined file, `.pexp`. Each is what would otherwise be a file of its
 //! own, and starts with a comment that says which.
 
-use super::lines::Part;
+use super::lines::FileSection;
 use super::rewards::{EarnedOn, reward_heading};
 use crate::message::fault::{Parsed, refuse};
 
@@ -13,7 +13,7 @@ pub(super) enum Section {
 }
 
 /// The moves, which come first, and the parts after them. A plain `.tra` file has none of those.
-pub(super) fn split(file: &str) -> (Part<'_>, Vec<Part<'_>>) {
+pub(super) fn split(file: &str) -> (FileSection<'_>, Vec<FileSection<'_>>) {
     let comments = memchr::memmem::find_iter(file.as_bytes(), "\n# ").map(|at| at + 1);
     let is_heading = |&at: &usize| {
         let line = file[at..].lines().next().unwrap_or_default().trim_end();
@@ -22,14 +22,14 @@ pub(super) fn split(file: &str) -> (Part<'_>, Vec<Part<'_>>) {
     let mut start = 0;
     let mut parts = comments.filter(is_heading).chain([file.len()]).map(|end| {
         let text = &file[std::mem::replace(&mut start, end)..end];
-        Part { file, text }
+        FileSection { file, text }
     });
-    (parts.next().unwrap_or(Part::whole(file)), parts.collect())
+    (parts.next().unwrap_or(FileSection::whole(file)), parts.collect())
 }
 
 impl Section {
     /// What a part after the moves holds.
-    pub(super) fn of(part: Part) -> Parsed<Self> {
+    pub(super) fn of(part: FileSection) -> Parsed<Self> {
         let mut lines = part.text.lines().map(str::trim_end);
         Ok(match (lines.next(), lines.next()) {
             (Some("# States"), _) => Self::States,

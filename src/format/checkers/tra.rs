@@ -3,7 +3,7 @@
 
 use super::header::names_kind;
 use super::labels::read_labels;
-use super::lines::Part;
+use super::lines::FileSection;
 use super::moves::{commented_kind, read_moves};
 use super::reward_names::complete_names;
 use super::rewards::{EarnedOn, RewardReader, own_name};
@@ -16,7 +16,7 @@ pub(crate) fn is_tra(text: &str) -> bool {
     if commented_kind(text).is_some() {
         return true;
     }
-    let mut lines = Part::whole(text).lines();
+    let mut lines = FileSection::whole(text).lines();
     let (Some(first), Some(second)) = (lines.next(), lines.next()) else { return false };
     match (first.count, second.count) {
         (1, 3..) => names_kind(first.fields[0]),
@@ -43,7 +43,7 @@ pub(crate) fn read(text: &str, context: &mut Context) -> Parsed<Model> {
         }
     }
     // PRISM gives each reward two sections in a row, which is all that ties an unnamed one's.
-    let is_pair = |first: &(Part, _), second: &(Part, _)| {
+    let is_pair = |first: &(FileSection, _), second: &(FileSection, _)| {
         (first.1, second.1) == (EarnedOn::States, EarnedOn::Moves)
             && own_name(first.0) == own_name(second.0)
     };

@@ -14,7 +14,7 @@ use crate::format::text::separators::NumberStyle;
 use crate::notation::short::ShortNumber;
 
 /// The cells on each line: perhaps a row number, from, to, and perhaps a weight.
-pub(super) struct Shape<'a> {
+pub(super) struct LineLayout<'a> {
     delimiter: u8,
     style: NumberStyle,
     has_row_numbers: bool,
@@ -22,7 +22,7 @@ pub(super) struct Shape<'a> {
     from_heading: &'a str,
 }
 
-impl<'a> Shape<'a> {
+impl<'a> LineLayout<'a> {
     /// Gives `None` if lines under this header are never plain.
     pub(super) fn of(
         delimiter: u8,

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::named_moves::NamedMoves;
-use super::plain_line::Shape;
+use super::plain_line::LineLayout;
 use crate::format::text::options::Options;
 use crate::parallel::{self, threads_for};
 
@@ -21,7 +21,7 @@ pub(super) struct PlainLines {
 
 impl PlainLines {
     /// Reads from the offset `body` up to the first line that is neither plain nor empty.
-    pub(super) fn read(text: &str, body: usize, shape: &Shape, options: &Options) -> Self {
+    pub(super) fn read(text: &str, body: usize, shape: &LineLayout, options: &Options) -> Self {
         // A byte takes about as long as a multiplication.
         Self::read_parts(text, cut(text, body, threads_for(text.len() - body)), shape, options)
     }
@@ -30,7 +30,7 @@ impl PlainLines {
     pub(super) fn read_parts(
         text: &str,
         parts: Vec<Range<usize>>,
-        shape: &Shape,
+        shape: &LineLayout,
         options: &Options,
     ) -> Self {
         let body = parts[0].start;

@@ -2,7 +2,7 @@
 
 use super::header::Header;
 use super::move_list::MoveList;
-use super::plain_line::Shape;
+use super::plain_line::LineLayout;
 use super::plain_lines::PlainLines;
 use super::repeats::several_chains;
 use super::suspects::{numbered_heading, size_line, total_state};
@@ -26,7 +26,7 @@ pub(crate) fn read(file: &Tabular, header: &Header, context: &mut Context) -> Pa
     let survey = |see: &mut dyn FnMut(usize, &str)| file.survey(body, &numeric, see);
     let (numbers, mut rest) = (CellParser::new(file.source.number_style(), options, &survey), body);
     if let Some((text, delimiter)) = file.source.delimited()
-        && let Some(shape) = Shape::of(delimiter, numbers.style, header, &list.columns)
+        && let Some(shape) = LineLayout::of(delimiter, numbers.style, header, &list.columns)
         && list.keeps_all()
         && file.conditions.is_empty()
     {

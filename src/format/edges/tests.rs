@@ -9,7 +9,7 @@ use rand::{RngExt, SeedableRng};
 use super::move_list::MoveList;
 use super::named_moves::NamedMoves;
 use super::numbered_lines::add_numbered_lines;
-use super::plain_line::Shape;
+use super::plain_line::LineLayout;
 use super::plain_lines::{PlainLines, cut};
 use crate::chain::model::Model;
 use crate::format::readings::{plain_header, read_rows};
@@ -129,7 +129,8 @@ fn read_in_parts(text: &str, parts: usize, options: &Options) -> (Range<usize>, 
     let rows = Tabular::new(&file, &[]).unwrap();
     let header = plain_header(&rows, options).unwrap();
     let mut list = MoveList::new(&rows, &header, &mut Context::new(options)).unwrap();
-    let shape = Shape::of(file.delimiter, file.number_style(), &header, &list.columns).unwrap();
+    let shape =
+        LineLayout::of(file.delimiter, file.number_style(), &header, &list.columns).unwrap();
     let body = header.moves[0].at;
     let plain = PlainLines::read_parts(text, cut(text, body, parts), &shape, options);
     list.start_with(plain.moves);

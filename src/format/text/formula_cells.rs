@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::context::Context;
-use super::formula_rules::{Cell, Expression, Row, Rules};
+use super::formula_rules::{Cell, Expression, FormulaRow, Rules};
 use super::parameters::Parameters;
 use super::sums::Diagonal;
 use crate::chain::edges::Edges;
@@ -117,7 +117,7 @@ impl FormulaCells {
         let mut rules =
             Rules { expressions, names, context, kind: builder.weight_kind(), is_generator: false };
         rules.check_long_rows(&rows)?;
-        let sums: Vec<_> = rows.iter().map(Row::sum).collect();
+        let sums: Vec<_> = rows.iter().map(FormulaRow::sum).collect();
         let is_generator = builder.kind != Some(WeightKind::Probabilities)
             && (has_negative_diagonal
                 || rows.iter().zip(&sums).any(|(row, sum)| row.is_balanced(sum)));
@@ -155,7 +155,7 @@ impl FormulaCells {
         edges: &Edges,
         diagonal: &mut Diagonal,
         states: usize,
-    ) -> Vec<Row<'a>> {
+    ) -> Vec<FormulaRow<'a>> {
         let (by_state, mut by_edge) = (edges.by_state(states), vec![None; edges.len()]);
         self.places.iter().for_each(|place| by_edge[place.edge] = Some(place));
         let cell = |&Place { at, edge, text }: &Place| Cell {
@@ -169,7 +169,7 @@ impl FormulaCells {
                 by_state.of(state).filter_map(|edge| by_edge[edge]).map(cell).collect();
             let others = by_state.of(state).filter(|&edge| by_edge[edge].is_none());
             let numbers = || others.map(|edge| Formula::from(edges.value(edge))).sum();
-            (!cells.is_empty()).then(|| Row { state, cells, numbers: numbers() })
+            (!cells.is_empty()).then(|| FormulaRow { state, cells, numbers: numbers() })
         };
         let (mut rows, mut has_expression): (Vec<_>, _) =
             ((0..states).filter_map(row).collect(), vec![false; states]);

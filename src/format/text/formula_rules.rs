@@ -41,14 +41,14 @@ pub(super) struct Cell<'a> {
     pub(super) expression: &'a Expression,
 }
 
-pub(super) struct Row<'a> {
+pub(super) struct FormulaRow<'a> {
     pub(super) state: usize,
     pub(super) cells: Vec<Cell<'a>>,
     /// The sum of the weights that are no expressions.
     pub(super) numbers: Formula,
 }
 
-impl Row<'_> {
+impl FormulaRow<'_> {
     /// Of all but the rest, at the given values.
     pub(super) fn sum(&self) -> Formula {
         let formulas = self.cells.iter().flat_map(|cell| &cell.expression.at_values);
@@ -75,11 +75,11 @@ pub(super) struct Rules<'a> {
 
 impl Rules<'_> {
     /// A generator's diagonal is checked, but the other rates make the chain.
-    fn is_left_out(&self, row: &Row, cell: &Cell) -> bool {
+    fn is_left_out(&self, row: &FormulaRow, cell: &Cell) -> bool {
         self.is_generator && cell.to == row.state
     }
 
-    pub(super) fn weight(&self, row: &Row, cell: &Cell) -> Formula {
+    pub(super) fn weight(&self, row: &FormulaRow, cell: &Cell) -> Formula {
         match &cell.expression.formula {
             _ if self.is_left_out(row, cell) => Formula::zero(),
             Some(formula) => formula.clone(),
@@ -90,13 +90,13 @@ impl Rules<'_> {
         }
     }
 
-    fn placed(&self, fault: Fault, row: &Row, cell: &Cell) -> Fault {
+    fn placed(&self, fault: Fault, row: &FormulaRow, cell: &Cell) -> Fault {
         let [from, to] = [row.state, cell.to].map(|state| self.names.get(state));
         fault.at(cell.at).within(format!("from {} to {}", Quoted(&from), Quoted(&to)))
     }
 
-    /// See [`Row::sum`].
-    pub(super) fn check(&self, row: &Row, sum: &Formula) -> Parsed<()> {
+    /// See [`FormulaRow::sum`].
+    pub(super) fn check(&self, row: &FormulaRow, sum: &Formula) -> Parsed<()> {
         for cell in row.cells.iter().filter(|cell| !self.is_left_out(row, cell)) {
             cell.expression
                 .at_values
@@ -125,7 +125,7 @@ impl Rules<'_> {
         Err(self.placed(fault.advising(edit), row, cell))
     }
 
-    fn check_value(&self, row: &Row, cell: &Cell, value: &Formula) -> Parsed<()> {
+    fn check_value(&self, row: &FormulaRow, cell: &Cell, value: &Formula) -> Parsed<()> {
         let text = &cell.expression.text;
         let fault = if value.flaw().is_some() {
             undefined(text)
@@ -144,7 +144,7 @@ impl Rules<'_> {
 
     /// Refuses a long row, before it is summed, if it has an unknown name that no other expression
     /// could cancel. A column of ids that was taken for the weights gives such rows.
-    pub(super) fn check_long_rows(&self, rows: &[Row]) -> Parsed<()> {
+    pub(super) fn check_long_rows(&self, rows: &[FormulaRow]) -> Parsed<()> {
         let mut uses: HashMap<&str, usize> = HashMap::default();
         for name in self.expressions.iter().flat_map(Expression::names_left) {
             *uses.entry(name).or_default() += 1;
@@ -169,7 +169,7 @@ impl Rules<'_> {
     }
 
     /// Refuses a row that has an unknown name. One that stays in the sum is blamed first.
-    fn check_names(&self, row: &Row, sum: &Formula, has_rest: bool) -> Parsed<()> {
+    fn check_names(&self, row: &FormulaRow, sum: &Formula, has_rest: bool) -> Parsed<()> {
         let mut suspects =
             row.cells.iter().filter(|cell| !self.unknown_in(cell.expression).is_empty());
         let is_in_sum = |name: &String| sum.parameters().any(|own| own == name);
@@ -195,7 +195,7 @@ impl Rules<'_> {
             && !(sum.is_one() || sum.is_zero() || self.context.options.normalize)
     }
 
-    fn check_sum(&self, row: &Row, sum: &Formula) -> Parsed<()> {
+    fn check_sum(&self, row: &FormulaRow, sum: &Formula) -> Parsed<()> {
         let sums_to = |wanted| {
             format!(
                 "the row of {} sums to {}, not {wanted}",

@@ -31,8 +31,8 @@ impl fmt::Display for Formula {
                     [top, bottom].map(|part| factored(part, names));
                 format!(
                     "{} / {}",
-                    bracketed(top, above == Shape::Sum),
-                    bracketed(bottom, below != Shape::Factor)
+                    bracketed(top, above == Precedence::Sum),
+                    bracketed(bottom, below != Precedence::Factor)
                 )
             }
         })
@@ -63,7 +63,7 @@ impl Formula {
 }
 
 #[derive(PartialEq)]
-enum Shape {
+enum Precedence {
     Sum,
     Product,
     Factor,
@@ -73,19 +73,19 @@ fn bracketed(text: String, needs_brackets: bool) -> String {
     if needs_brackets { format!("({text})") } else { text }
 }
 
-fn factored(polynomial: &Polynomial, names: &[Box<str>]) -> (String, Shape) {
+fn factored(polynomial: &Polynomial, names: &[Box<str>]) -> (String, Precedence) {
     let (monomial, content) =
         (polynomial.common_monomial(), polynomial.content().unsigned_abs().into());
     if polynomial.terms().len() == 1 {
         let text = expanded(polynomial, names);
-        let shape = if text.contains('*') { Shape::Product } else { Shape::Factor };
+        let shape = if text.contains('*') { Precedence::Product } else { Precedence::Factor };
         return (text, shape);
     }
     let mut rest = polynomial.clone();
     rest.divide_by_term(&monomial, &content);
     match (Polynomial::term(monomial, content), expanded(&rest, names)) {
-        (shared, rest) if shared.is_one() => (rest, Shape::Sum),
-        (shared, rest) => (format!("{}*({rest})", expanded(&shared, names)), Shape::Product),
+        (shared, rest) if shared.is_one() => (rest, Precedence::Sum),
+        (shared, rest) => (format!("{}*({rest})", expanded(&shared, names)), Precedence::Product),
     }
 }
 

@@ -11,10 +11,12 @@ pub(crate) const FLOAT_LANES: usize = 8;
 pub(crate) const TILE_ROWS: usize = 4;
 
 impl Kernel {
-    /// `a·b + c`. Without the instruction for it, a fused product would be a slow call.
+    /// `a·b + c`. Without the instruction for it, a fused product would be a slow call. Every aarch64
+    /// processor has it.
     #[inline(always)]
     pub(crate) fn multiply_add(self, a: f64, b: f64, c: f64) -> f64 {
-        if matches!(self, Self::Portable) { a * b + c } else { a.mul_add(b, c) }
+        let is_fused = cfg!(target_arch = "aarch64") || !matches!(self, Self::Portable);
+        if is_fused { a.mul_add(b, c) } else { a * b + c }
     }
 
     /// `factor`·`row` + `sum`.

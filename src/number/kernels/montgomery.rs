@@ -85,7 +85,7 @@ struct Operands<'a, L: Lines> {
 
 /// The number `a`·`limb` + `modulus`·`multiple`.
 #[derive(Clone, Copy)]
-struct Row<L: Lines> {
+struct ProductStep<L: Lines> {
     limb: L::Line,
     multiple: L::Line,
 }
@@ -93,17 +93,17 @@ struct Row<L: Lines> {
 impl<L: Lines> Operands<'_, L> {
     /// The row for `limb` that clears the lowest place of a sum, and the carry from that place.
     #[inline(always)]
-    fn clear(&self, lowest: L::Line, limb: L::Line) -> (Row<L>, L::Line) {
+    fn clear(&self, lowest: L::Line, limb: L::Line) -> (ProductStep<L>, L::Line) {
         let on = self.on;
         let lowest = on.add_low_product(lowest, self.a[0], limb);
         let multiple = low_limb(on, on.add_low_product(L::Line::zeroed(), lowest, self.inverse));
         let cleared = on.add_low_product(lowest, cast([self.modulus[0]; 2]), multiple);
-        (Row { limb, multiple }, past_limb(on, cleared))
+        (ProductStep { limb, multiple }, past_limb(on, cleared))
     }
 
     /// Adds a higher place of a row.
     #[inline(always)]
-    fn add(&self, mut sum: L::Line, row: Row<L>, place: usize) -> L::Line {
+    fn add(&self, mut sum: L::Line, row: ProductStep<L>, place: usize) -> L::Line {
         let Self { on, a, modulus, .. } = *self;
         sum = on.add_low_product(sum, a[place], row.limb);
         sum = on.add_high_product(sum, a[place - 1], row.limb);

@@ -1,7 +1,6 @@
 //! The answer to any [`Question`](super::Question): its table, and the names of its states.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -30,9 +29,9 @@ pub(super) type Finer = Box<dyn Fn() -> Result<Arc<Table>> + Send + Sync>;
 /// Where the names of the states and the facts about the chain come from.
 pub(super) enum Source {
     Chain(Chain),
-    /// The names of just the states in the table, and each fact's key and JSON.
+    /// The names of just the states in the table, by ascending position, and each fact's key and JSON.
     Detached {
-        names: BTreeMap<usize, String>,
+        names: Vec<(usize, String)>,
         facts: Vec<(String, String)>,
     },
 }
@@ -145,7 +144,8 @@ impl Answer {
             (Key::Horizon(name) | Key::Name(name), _) => name.into(),
             (Key::State(state), Source::Chain(chain)) => chain.name(state),
             (Key::State(state), Source::Detached { names, .. }) => {
-                names.get(&state.position()).map_or("", String::as_str).into()
+                let found = names.binary_search_by_key(&state.position(), |(own, _)| *own);
+                found.map_or("", |found| &names[found].1).into()
             }
         }
     }

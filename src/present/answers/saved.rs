@@ -1,6 +1,5 @@
 //! An answer as bytes that hold no chain, so that one process can give it to another.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use dashu_int::UBig;
@@ -16,7 +15,7 @@ use crate::{Decimal, Error, Number, Remedy, Result, StateId};
 #[derive(Serialize, Deserialize)]
 struct Saved {
     version: String,
-    names: BTreeMap<usize, String>,
+    names: Vec<(usize, String)>,
     facts: Vec<(String, String)>,
     table: SavedTable,
     finer: Option<SavedTable>,

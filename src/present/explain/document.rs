@@ -22,7 +22,7 @@ pub(super) struct Grid {
     pub divider: Option<usize>,
 }
 
-pub(super) enum Part {
+pub(super) enum Element {
     Heading(&'static str),
     Sentence(Vec<Span>),
     /// Short lines that belong together, such as equations. Each starts with our own words.

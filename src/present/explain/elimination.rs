@@ -1,6 +1,6 @@
 //! Gauss-Jordan elimination, with its row operations in words.
 
-use super::document::{Grid, Matrix, Part, Span, spans};
+use super::document::{Element, Grid, Matrix, Span, spans};
 use super::working::{Working, are_readable, say};
 use crate::Formula;
 use crate::gauss_jordan;
@@ -71,8 +71,8 @@ impl Equations {
         }
     }
 
-    fn side_by_side(&self, left: &Matrix, right: &Matrix) -> Part {
-        Part::Grid(Grid {
+    fn side_by_side(&self, left: &Matrix, right: &Matrix) -> Element {
+        Element::Grid(Grid {
             rows: (1..=left.len()).map(|row| format!("row {row}")).collect(),
             columns: self.headings.clone(),
             entries: left

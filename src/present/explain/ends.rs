@@ -2,7 +2,7 @@
 
 use num_traits::{One, Zero};
 
-use super::document::{Grid, Matrix, Part};
+use super::document::{Element, Grid, Matrix};
 use super::elimination::product;
 use super::working::{Working, dense, say};
 use crate::{Chain, Formula, StateId};
@@ -68,7 +68,7 @@ pub(super) fn mix_start(working: &mut Working, ends: &Ends) {
     let mut rows: Matrix = starts.iter().map(|&start| ends.of(start).to_vec()).collect();
     rows.extend(product(&vec![chances.clone()], &rows));
     let chances = chances.into_iter().chain([Formula::one()]);
-    working.parts.push(Part::Grid(Grid {
+    working.parts.push(Element::Grid(Grid {
         rows: [working.names(&starts), vec!["overall".into()]].concat(),
         columns: [vec!["chance".into()], ends.headings(working)].concat(),
         entries: chances.zip(rows).map(|(chance, row)| [vec![chance], row].concat()).collect(),

@@ -1,6 +1,6 @@
 //! An absorbing chain by its matrices: the canonical form, N = (I − Q)⁻¹, t and B.
 
-use super::document::{Grid, Matrix, Part};
+use super::document::{Element, Grid, Matrix};
 use super::elimination::{Equations, product};
 use super::ends::{Ends, example_start};
 use super::working::{Working, say};
@@ -54,7 +54,7 @@ fn reorder(working: &mut Working, form: &Form) {
     let chain = working.chain;
     let order: Vec<_> =
         chain.transient().chain(chain.outcomes().flat_map(|class| class.states())).collect();
-    working.parts.push(Part::Grid(Grid {
+    working.parts.push(Element::Grid(Grid {
         rows: working.names(&order),
         columns: working.names(&order),
         entries: working.transitions(&order),

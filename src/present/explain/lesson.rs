@@ -1,6 +1,6 @@
 //! Which working a chain gets, and whether it is small enough for one.
 
-use super::document::Part;
+use super::document::Element;
 use super::markup::Markup;
 use super::working::{Working, are_readable};
 use super::{balance, ends, first_step, fundamental, opening, writing};
@@ -26,7 +26,7 @@ pub fn explain(chain: &impl AnyChain, markup: Markup, bold: bool) -> Result<(Str
     Ok((String::from_utf8_lossy(&text).into_owned(), Vec::from_iter(note)))
 }
 
-fn work_through(chain: &Chain) -> Result<Vec<Part>> {
+fn work_through(chain: &Chain) -> Result<Vec<Element>> {
     let has_transient = chain.transient().next().is_some();
     let too_large = |estimate: String| {
         let action = if has_transient { Action::AskAbsorption } else { Action::AskStationary };

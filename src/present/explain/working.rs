@@ -2,7 +2,7 @@
 
 use num_traits::{One, Zero};
 
-use super::document::{Grid, Matrix, Part, Span, joined};
+use super::document::{Element, Grid, Matrix, Span, joined};
 use crate::gauss_jordan::identity;
 use crate::generate::jump_chain;
 use crate::{Chain, Formula, Result, StateId};
@@ -27,7 +27,7 @@ pub(super) struct Working<'a> {
     pub chain: &'a Chain,
     /// The chain whose matrix is P: the same one or, with rates, its jump chain.
     jumps: Chain,
-    pub parts: Vec<Part>,
+    pub parts: Vec<Element>,
 }
 
 /// About two lines of text.
@@ -124,11 +124,11 @@ impl<'a> Working<'a> {
     }
 
     pub fn heading(&mut self, words: &'static str) {
-        self.parts.push(Part::Heading(words));
+        self.parts.push(Element::Heading(words));
     }
 
     pub fn sentence(&mut self, spans: Vec<Span>) {
-        self.parts.push(Part::Sentence(spans));
+        self.parts.push(Element::Sentence(spans));
     }
 
     /// A sentence around some states' names, if there are any.
@@ -141,7 +141,7 @@ impl<'a> Working<'a> {
 
     pub fn lines(&mut self, lines: Vec<Vec<Span>>) {
         if !lines.is_empty() {
-            self.parts.push(Part::Lines(lines));
+            self.parts.push(Element::Lines(lines));
         }
     }
 
@@ -152,7 +152,7 @@ impl<'a> Working<'a> {
 
     /// A matrix whose rows are states.
     pub fn table(&mut self, rows: &[StateId], columns: Vec<String>, entries: Matrix) {
-        self.parts.push(Part::Grid(Grid {
+        self.parts.push(Element::Grid(Grid {
             rows: self.names(rows),
             columns,
             entries,

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::document::{Part, Span};
+use super::document::{Element, Span};
 use super::grids;
 use super::markup::Markup;
 use crate::present::columns::heading;
@@ -26,7 +26,7 @@ const LATEX_START: &str = r"\documentclass{article}
 pub(super) fn write(
     markup: Markup,
     output: &mut dyn Write,
-    parts: &[Part],
+    parts: &[Element],
     bold: bool,
 ) -> io::Result<()> {
     let (start, end) = match markup {
@@ -39,13 +39,13 @@ pub(super) fn write(
     for (index, part) in parts.iter().enumerate() {
         output.write_all(if index == 0 { b"" } else { b"\n" })?;
         match part {
-            Part::Heading(words) => {
+            Element::Heading(words) => {
                 headings += 1;
                 writeln!(output, "{}", numbered_heading(markup, headings, words, bold))
             }
-            Part::Sentence(spans) => writeln!(output, "{}", paragraph(markup, spans)),
-            Part::Lines(lines) => writeln!(output, "{}", list(markup, lines)),
-            Part::Grid(grid) => grids::write(markup, output, grid),
+            Element::Sentence(spans) => writeln!(output, "{}", paragraph(markup, spans)),
+            Element::Lines(lines) => writeln!(output, "{}", list(markup, lines)),
+            Element::Grid(grid) => grids::write(markup, output, grid),
         }?;
     }
     output.write_all(end.as_bytes())

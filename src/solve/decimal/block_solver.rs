@@ -1,13 +1,13 @@
 //! The choice of how to solve one block in decimals. A method that fails gives way to the next:
 //!
-//! 1. [`Elimination`] in the block's own order, if that hardly fills in, as along a line or a board.
+//! 1. [`GthElimination`] in the block's own order, if that hardly fills in, as along a line or a board.
 //! 2. The whole [`Inverse`], if the block is dense and has many right-hand sides.
 //! 3. [`Iteration`] and refinement, if factors would take longer.
 //! 4. [`Frontal`] elimination and refinement.
-//! 5. [`Elimination`] in the fronts' order, which no conditioning defeats.
+//! 5. [`GthElimination`] in the fronts' order, which no conditioning defeats.
 
 use super::chances::Chances;
-use super::elimination::{Elimination, Patience};
+use super::elimination::{GthElimination, Patience};
 use super::enclosure::Enclosure;
 use super::frontal::Frontal;
 use super::goal::Goal;
@@ -39,7 +39,7 @@ pub(crate) struct BlockSolver<F> {
 }
 
 pub(super) enum Method<F> {
-    Elimination(Elimination<F>),
+    Elimination(GthElimination<F>),
     Inverse(Inverse<F>),
     /// If it is the `last_resort`, whatever it proves is returned.
     Iteration {
@@ -54,7 +54,7 @@ pub(super) enum Method<F> {
 }
 
 /// The levels of a breadth-first search, which foretell what each guess would cost.
-struct Shape {
+struct SearchLevels {
     depth: usize,
     width: usize,
 }
@@ -130,7 +130,7 @@ impl<F: Float> BlockSolver<F> {
                 let words = 2 + goal.precision.div_ceil(64);
                 limits::check_factors(block.len(), frontal.tree.entries() / 2 * words)?;
                 let positions = frontal.release_factors();
-                match Elimination::new(
+                match GthElimination::new(
                     block,
                     positions,
                     goal.precision,
@@ -157,7 +157,7 @@ fn first_method<F: Float>(
 ) -> Result<Method<F>> {
     let (own_order, precision) = ((0..block.len() as u32).collect(), goal.precision);
     if let Some(cheap) =
-        Elimination::new(block, own_order, precision, Patience::WhileCheap, reporter)?
+        GthElimination::new(block, own_order, precision, Patience::WhileCheap, reporter)?
     {
         return Ok(Method::Elimination(cheap));
     }
@@ -171,7 +171,8 @@ fn first_method<F: Float>(
 
 /// Iterates if so many solves would then take less time than factors.
 fn first_guess<F>(block: &LocalBlock, solves: usize, reporter: &Reporter) -> Result<Method<F>> {
-    let (chances, Shape { depth, width }) = (Chances::new(block), Shape::of(&block.pattern));
+    let (chances, SearchLevels { depth, width }) =
+        (Chances::new(block), SearchLevels::of(&block.pattern));
     let (rows, entries) = (block.len() as f64, block.pattern.items().len() as f64);
     // In nanoseconds, as measured on grids, cubes and random graphs. The largest fronts are about as
     // wide as the widest level, and the iterations grow with the depth.
@@ -198,7 +199,7 @@ fn frontal<F>(block: &LocalBlock, chances: Chances, reporter: &Reporter) -> Resu
     Ok(Method::Frontal { frontal: Frontal::new(block, &chances, tree, reporter)?, chances })
 }
 
-impl Shape {
+impl SearchLevels {
     fn of(pattern: &Groups) -> Self {
         let (mut queue, mut is_seen) = (vec![0_u32; pattern.len() + 1], vec![false; pattern.len()]);
         is_seen[0] = true;

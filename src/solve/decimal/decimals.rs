@@ -47,12 +47,12 @@ impl<F: Float> Decimals<F> {
 }
 
 /// The positive or the negative terms of one of a request's columns.
-struct Part {
+struct SignedColumn {
     column: usize,
     is_negative: bool,
 }
 
-impl Part {
+impl SignedColumn {
     fn of<'a, F>(&self, value: &'a Enclosure<F>) -> &'a F {
         if self.is_negative { &value.negative } else { &value.positive }
     }
@@ -182,8 +182,9 @@ impl<F: Float> Arithmetic for Decimals<F> {
         _: &mut Self::Scratch,
     ) -> Result<Vec<Vec<Enclosure<F>>>> {
         let Request { columns, outputs } = request;
-        let parts = (0..columns.len())
-            .flat_map(|column| [false, true].map(|is_negative| Part { column, is_negative }));
+        let parts = (0..columns.len()).flat_map(|column| {
+            [false, true].map(|is_negative| SignedColumn { column, is_negative })
+        });
         let parts: Vec<_> = parts
             .filter(|part| columns[part.column].iter().any(|(_, value)| !part.of(value).is_zero()))
             .collect();

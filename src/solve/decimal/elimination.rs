@@ -34,7 +34,7 @@ pub(super) enum Patience {
 }
 
 /// A = L·U, with the rows and columns in the order of their positions.
-pub(super) struct Elimination<F> {
+pub(super) struct GthElimination<F> {
     /// Each row's position.
     positions: Vec<u32>,
     /// For each row, the weight of its move into each earlier state when that state was eliminated.
@@ -74,7 +74,7 @@ impl<F: Float> Spread<F> {
     }
 }
 
-impl<F: Float> Elimination<F> {
+impl<F: Float> GthElimination<F> {
     /// Eliminates the rows in the order of their `positions`. Gives `None` if it runs out of patience.
     pub(super) fn new(
         block: &LocalBlock,

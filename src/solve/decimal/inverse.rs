@@ -2,8 +2,8 @@
 //!
 //! It is Gauss-Jordan elimination in place, with Grassmann, Taksar and Heyman's pivots, so nothing is
 //! subtracted. A row holds its weights to the states that are left, and its visits to those that are
-//! gone. The proof is that of [`Elimination`](super::elimination::Elimination): each pivot changes each
-//! row by at most a rounding for each term of the pivot's sum and a few more, and that counts twice.
+//! gone. The proof is that of [`GthElimination`](super::elimination::GthElimination), and [`error_share`]
+//! works it out.
 //!
 //! A factor that is too small for the floats' range is dropped. Dropping ε from a row changes an entry of
 //! N by at most 2ε times two others, so the largest and the least entries show whether that mattered.
@@ -31,21 +31,21 @@ const MAX_SPREAD_BITS: i32 = RANGE_BITS - 150;
 
 /// After the last state's column comes one for the exits. The parts of its pairs stand apart, for
 /// vector instructions.
-struct Row {
+struct PairRow {
     high: Vec<f64>,
     low: Vec<f64>,
 }
 
 /// N = (I − P)⁻¹, where P holds each move's share of its state's weight of leaving.
 pub(super) struct Inverse<F> {
-    rows: Vec<Row>,
+    rows: Vec<PairRow>,
     /// The reciprocals of the weights of leaving.
     reciprocals: Vec<F>,
     is_transposed: bool,
     precision: usize,
 }
 
-impl Row {
+impl PairRow {
     fn zeros(columns: usize) -> Self {
         Self { high: vec![0.0; columns], low: vec![0.0; columns] }
     }
@@ -76,7 +76,7 @@ impl Row {
 
     /// Sends the moves into some states, from `first` on, to where those states' `rows` lead.
     #[inline(always)]
-    fn pass_through(&mut self, first: usize, rows: &[Row]) {
+    fn pass_through(&mut self, first: usize, rows: &[PairRow]) {
         let mut weights = [Pair::default(); PANEL];
         for (index, weight) in weights.iter_mut().enumerate().take(rows.len()) {
             *weight = self.replace(first + index, Pair::default());
@@ -117,15 +117,21 @@ fn is_negligible(entry: Pair) -> bool {
 }
 
 /// Whether no factor that was dropped can have mattered. That is false after an overflow too.
-fn is_narrow(rows: &[Row]) -> bool {
+fn is_narrow(rows: &[PairRow]) -> bool {
     let entries = || rows.iter().flat_map(|row| &row.high);
     let largest = entries().copied().fold(1.0, f64::max);
     let least = largest.powi(2) * 2_f64.powi(-MAX_SPREAD_BITS);
     entries().all(|&entry| entry > least)
 }
 
-/// The relative error of an entry. Besides the changes to the rows, each row is off from summing to 1
-/// by as much again.
+/// The relative error of an entry, for n rows.
+///
+/// - A pivot is a sum of at most n terms, which is then inverted and multiplied in. A row is passed through
+///   up to [`PANEL`] others at a time, with a product and a sum for each. So eliminating one state changes
+///   the weights of one row by at most m = n + 2·`PANEL` roundings.
+/// - By the matrix-tree theorem, that changes no entry of N by over 2m roundings.
+/// - The row then misses 1 by up to m roundings, and scaling it back is a second such change.
+/// - There are n states to eliminate and n rows to change, which makes 4m·n² in all.
 fn error_share(rows: usize) -> f64 {
     4.0 * (rows as f64).powi(2) * (rows + 2 * PANEL) as f64 * Pair::ROUNDING
 }
@@ -204,8 +210,8 @@ impl<F: Float> Inverse<F> {
 }
 
 /// A row of P, with its chance of leaving the block.
-fn chances(block: &LocalBlock, row: usize) -> Row {
-    let mut chances = Row::zeros(block.len() + 1);
+fn chances(block: &LocalBlock, row: usize) -> PairRow {
+    let mut chances = PairRow::zeros(block.len() + 1);
     let (leaving, exit) = (block.leaving.get(row), block.exits.get(row));
     let moves = block.row(row).map(|(column, entry)| (column, block.weights.get(entry)));
     for (column, weight) in moves.chain((!exit.is_zero()).then_some((block.len(), exit))) {
@@ -216,7 +222,7 @@ fn chances(block: &LocalBlock, row: usize) -> Row {
 
 /// Eliminates a panel's states from its own rows.
 #[inline(always)]
-fn eliminate_among(panel: &mut [Row], first: usize) {
+fn eliminate_among(panel: &mut [PairRow], first: usize) {
     for index in 0..panel.len() {
         let (before, rest) = panel.split_at_mut(index);
         let (pivot, after) = rest.split_at_mut(1);

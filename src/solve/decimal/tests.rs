@@ -7,7 +7,7 @@ use proptest::prelude::*;
 
 use super::block_solver::{BlockSolver, Method};
 use super::chances::Chances;
-use super::elimination::{Elimination, Patience};
+use super::elimination::{GthElimination, Patience};
 use super::enclosure::Enclosure;
 use super::frontal::Frontal;
 use super::goal::Goal;
@@ -229,7 +229,7 @@ proptest! {
     fn elimination_holds_however_lopsided_the_weights(case in rings(100, 1400)) {
         fn check<F: Float>(case: &Case, goal: Goal) {
             let (block, order) = (LocalBlock::new(&case.block()), case.members.iter().rev().copied().collect());
-            let factors = Elimination::<F>::new(&block, order, goal.precision, Patience::ToTheEnd, &Reporter::default());
+            let factors = GthElimination::<F>::new(&block, order, goal.precision, Patience::ToTheEnd, &Reporter::default());
             case.assert_encloses(&factors.unwrap().unwrap().solve(&case.floats(goal), &case.outputs), Some(goal.bits));
         }
         check::<Float128>(&case, TWO_WORDS);

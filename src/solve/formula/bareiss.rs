@@ -15,7 +15,7 @@ const DIVISION_WORK: usize = 3;
 
 /// `None` if that would take more work than the budget, or something is too long.
 pub(super) fn minors(matrix: &Bordered, budget: usize, effort: &Effort) -> Result<Option<Minors>> {
-    let mut elimination = Elimination { matrix, finished: Vec::new(), work: 0, budget };
+    let mut elimination = BareissElimination { matrix, finished: Vec::new(), work: 0, budget };
     let mut bordered = Vec::new();
     for number in 0..matrix.rows.len() {
         effort.check(Phase::Factoring, number, matrix.rows.len())?;
@@ -37,7 +37,7 @@ pub(super) fn minors(matrix: &Bordered, budget: usize, effort: &Effort) -> Resul
     Ok(elimination.finished.pop().map(|mut last| Minors { determinant: last.remove(0), bordered }))
 }
 
-struct Elimination<'a> {
+struct BareissElimination<'a> {
     matrix: &'a Bordered,
     /// The entries that each row of A keeps, from its pivot on.
     finished: Vec<Vec<Polynomial>>,
@@ -45,7 +45,7 @@ struct Elimination<'a> {
     budget: usize,
 }
 
-impl Elimination<'_> {
+impl BareissElimination<'_> {
     /// A row as it stands after all the steps before it, with an entry for every column.
     fn row(&mut self, number: usize) -> Option<Vec<Polynomial>> {
         let Self { matrix, finished, work, budget } = self;

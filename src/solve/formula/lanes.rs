@@ -52,7 +52,7 @@ impl<'a> Entries<'a> {
         let coefficients: Vec<_> = terms.map(|(_, x)| field.reduce(x % field.prime)).collect();
         let (points, matrix) = (grid.len(), self.matrix);
         let mut values = vec![0; matrix.minor_count() * points];
-        let mut elimination = Elimination {
+        let mut elimination = LaneElimination {
             field,
             sums: vec![[0; LANES]; matrix.width()],
             kept: vec![[0; LANES]; matrix.filled.offsets()[matrix.size]],
@@ -104,7 +104,7 @@ impl<'a> Entries<'a> {
     }
 }
 
-struct Elimination {
+struct LaneElimination {
     field: Field,
     /// The row in hand, by column.
     sums: Vec<Sums>,
@@ -112,7 +112,7 @@ struct Elimination {
     kept: Vec<Residues>,
 }
 
-impl Elimination {
+impl LaneElimination {
     /// Gaussian elimination, row by row.
     #[inline(always)]
     fn minors(&mut self, entries: &Entries, values: &[Residues]) -> Option<Vec<Residues>> {

@@ -14,6 +14,24 @@ use crate::number::float::Float;
 use crate::number::float128::Float128;
 use crate::number::plain::{Approximation, Pair, PlainFloat};
 
+/// What δ is multiplied by. The true product is within e = `period_error` of the one that was found, and that
+/// is within s of ρ·x, so δ is s + e + s·e. Over j periods it compounds to (1 + δ)ʲ − 1. A walk is used only
+/// while its error is under 1/128, and there s·e and the compounding each add under 0.8%.
+const COMPOUNDING: f64 = 1.02;
+
+/// What 1 − ρ is multiplied by, before δ is taken from it. The powers of ρ·(1 + δ) sum to at most
+/// 1/(1 − ρ − δ). That difference may cancel, but the floats are off by only 2⁻⁵⁰ of 1 − ρ, which 1% covers.
+const DECLINE_ROUNDED_DOWN: f64 = 0.99;
+
+/// What a sum of plain floats is multiplied by. Its terms are off by 2⁻⁵² each and it has under 2³² of them,
+/// so it is off by under 2⁻²⁰. The rest of the 10% covers the growth by (1 + δ)ʲ.
+const SUM_ROUNDED_UP: f64 = 1.1;
+
+/// How often the misfit of one period counts in an entry. M never adds to a vector's sum, so what a period
+/// gets wrong changes no later entry by more than its own size. It is wrong once in the moving entries that
+/// the next period starts from, and once in the phases and the gains that stand for the period itself.
+const MISFITS_EACH_PERIOD: f64 = 2.0 * SUM_ROUNDED_UP;
+
 /// A vector followed for one period, to see whether it has settled.
 pub(super) struct Probe {
     /// Every place's entry at the start and after each step. A sink has only what it gained since.
@@ -94,7 +112,7 @@ impl Decay {
             if share < 4.0 * probe.period_error {
                 spread = spread.max(share);
             } else {
-                misfit += 1.1 * plain(difference) + f64::MIN_POSITIVE;
+                misfit += SUM_ROUNDED_UP * plain(difference) + f64::MIN_POSITIVE;
             }
             if misfit > negligible {
                 return None;
@@ -102,12 +120,12 @@ impl Decay {
         }
         let entries = probe.phases.iter().flat_map(|all| &all[..probe.moving_places()]);
         let least = entries.map(|entry| entry[0]).fold(f64::INFINITY, f64::min);
-        // The margins cover the roundings here and in the powers of ρ, and the losses if they are dwarfed.
-        let spread = 1.02 * (spread + probe.period_error) + Pair::ROUNDING;
+        // Half of the last term covers the roundings in the powers of ρ, and half the losses if they are dwarfed.
+        let spread = COMPOUNDING * (spread + probe.period_error) + Pair::ROUNDING;
         let (distance, order) = ratio.distance(&one());
         let decline = if order.is_lt() { plain(distance) } else { -plain(distance) };
         let dwarfs_losses = probe.shortfall + misfit <= Pair::ROUNDING / 2.0 * least;
-        let lifetime = 1.0 / (0.99 * decline - spread).max(0.0);
+        let lifetime = 1.0 / (DECLINE_ROUNDED_DOWN * decline - spread).max(0.0);
         (-decline <= spread).then_some(Self {
             probe,
             ratio,
@@ -164,7 +182,10 @@ impl Tail {
         }
         let shortfall = match sink {
             None if *dwarfs_losses => 0.0,
-            _ => probe.shortfall + 2.2 * misfit * self.periods_after(0).min(*lifetime),
+            _ => {
+                probe.shortfall
+                    + MISFITS_EACH_PERIOD * misfit * self.periods_after(0).min(*lifetime)
+            }
         };
         let (parts, exponent) = value.to_pair();
         Approximation { parts, exponent, share: self.error_after(0, sink.is_some()), shortfall }

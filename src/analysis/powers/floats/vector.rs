@@ -5,7 +5,6 @@
 //! short to take it as far again. What that loses is added up as a *shortfall*, and so is what
 //! the moves would carry whose chances are out of range themselves.
 
-use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 
 use dashu_int::ops::UnsignedAbs;
@@ -99,7 +98,8 @@ pub(super) struct FloatVector<'a, T> {
     pub(super) start: Sparse<RBig>,
     now: Position<T>,
     before: Snapshot<T>,
-    bookmarks: BTreeMap<u64, Snapshot<T>>,
+    /// By ascending step.
+    bookmarks: Vec<(u64, Snapshot<T>)>,
     /// The moving entries, and room for the next ones. Both are zero outside the window.
     vector: Vec<T>,
     next: Vec<T>,
@@ -156,7 +156,7 @@ impl<'a, T: WalkingFloat> FloatVector<'a, T> {
             start: Vec::new(),
             now: Position::default(),
             before: Snapshot::default(),
-            bookmarks: BTreeMap::new(),
+            bookmarks: Vec::new(),
             vector: zeros.clone(),
             next: zeros.clone(),
             visits: zeros,
@@ -303,7 +303,7 @@ impl<T: WalkingFloat> FloatVector<'_, T> {
     /// under the `floor`.
     pub(super) fn restart(&mut self, start: &Sparse<RBig>, floor: f64) -> Option<()> {
         if self.start != *start {
-            (self.start, self.bookmarks) = (start.clone(), BTreeMap::new());
+            (self.start, self.bookmarks) = (start.clone(), Vec::new());
         }
         let mut entries = vec![T::default(); self.transitions.len()];
         for (place, share) in start {
@@ -364,14 +364,17 @@ impl<T: WalkingFloat> FloatVector<'_, T> {
     }
 
     pub(super) fn bookmark(&mut self, step: u64) {
-        if (self.bookmarks.len() + 1) * (self.transitions.len() + 1000) <= MAX_BOOKMARKED {
-            self.bookmarks.insert(step, self.snapshot());
+        if (self.bookmarks.len() + 1) * (self.transitions.len() + 1000) <= MAX_BOOKMARKED
+            && let Err(place) = self.bookmarks.binary_search_by_key(&step, |(own, _)| *own)
+        {
+            self.bookmarks.insert(place, (step, self.snapshot()));
         }
     }
 
     pub(super) fn resume(&mut self, steps: RangeInclusive<u64>) -> Option<u64> {
-        let (&step, snapshot) = self.bookmarks.range(steps).next_back()?;
-        self.restore(snapshot.clone());
+        let (step, snapshot) =
+            self.bookmarks.iter().rfind(|(step, _)| steps.contains(step))?.clone();
+        self.restore(snapshot);
         Some(step)
     }
 

@@ -45,7 +45,7 @@ impl SparseLu {
         reporter: &Reporter,
     ) -> Result<(Self, Panels), Failure> {
         let (count, mut complement) = (diagonal.len(), None);
-        let mut elimination = Elimination::new(count, fill);
+        let mut elimination = SparseElimination::new(count, fill);
         for (panel, pivots) in diagonal.iter().enumerate() {
             if panel % PANEL == 0 {
                 reporter.report(Phase::Factoring, panel, count)?;
@@ -81,7 +81,7 @@ fn is_full(columns: usize, left: usize, fill: usize) -> bool {
     3 * columns >= 2 * left && left.saturating_mul(left) / 4 <= fill
 }
 
-struct Elimination {
+struct SparseElimination {
     lu: SparseLu,
     /// For each column of U, a bit for each row that is not zero.
     upper_rows: Groups,
@@ -90,7 +90,7 @@ struct Elimination {
     found: Vec<(u32, Column)>,
 }
 
-impl Elimination {
+impl SparseElimination {
     fn new(panels: usize, fill: usize) -> Self {
         // About a third of a panel's entries are not zero.
         let columns = 3 * fill / (2 * PANEL);
