@@ -23,6 +23,7 @@
 //! | see where it is later | [`Chain::step`], [`Chain::trace`], [`Chain::stationary`] |
 //! | sum a reward, or time every pair of states | [`Chain::total`], [`Chain::passage`] |
 //! | see which move or parameter matters most | [`Chain::sensitivity`] |
+//! | find the best choices in a decision process | [`Process`], [`Policy`] |
 //! | see its structure | [`Chain::classes`], [`Chain::canonical`], [`Chain::check`] |
 //! | draw runs, or fit a chain to some | [`Chain::sampler`], [`generate`] |
 //! | print answers, diagrams and reports | [`present`] |
@@ -50,8 +51,8 @@ mod solve;
 pub use analysis::Precision;
 pub use analysis::doomsday::doomsday;
 pub use chain::{
-    AnyChain, Builder, Canonical, Chain, Class, Explorer, Label, Named, Parametric, State, StateId,
-    StateType, Successors, Weight, WeightKind,
+    AnyChain, Builder, Canonical, Chain, Class, Explorer, Label, Named, Parametric, Policy,
+    Process, State, StateId, StateType, Successors, Weight, WeightKind,
 };
 pub use message::error::{Error, Result};
 pub use message::note::{Note, NoteKind};

@@ -26,6 +26,8 @@ pub enum Phase {
     Refining,
     /// Moving a distribution forward in time.
     Stepping,
+    /// Looking for the best policy.
+    Choosing,
 }
 
 /// How far the current phase has come. A phase may end before `done` reaches `total`.

@@ -1,6 +1,7 @@
 """Exact answers about Markov chains: where they end, how long they take and how often they visit each state.
 
-Build a `Chain` and ask it a question. Every number is a `Fraction` or, with `digits=`, a proved `Decimal`.
+Build a `Chain` and ask it a question, or an `MDP` if there are choices. Every number is a `Fraction` or, with
+`digits=`, a proved `Decimal`.
 
 >>> import absorb
 >>> chain = absorb.Chain({"Lobby": {"Lobby": 2, "Cave": 3, "Dead": 1}, "Cave": {"Lobby": 1, "Boss": 7, "Dead": 2}})
@@ -11,13 +12,32 @@ Decimal('2.432')
 """
 
 from absorb._answers import Answer, Classes
+from absorb._best import Best, Policy
 from absorb._chain import Chain, doomsday
 from absorb._fit import fit
 from absorb._native import VERSION, Error, Formula
 from absorb._notes import Note
 from absorb._pages import Page
+from absorb._process import MDP
+from absorb._states import Ended
 from absorb._threads import set_threads
 from absorb._values import Values
 
-__all__ = ["Answer", "Chain", "Classes", "Error", "Formula", "Note", "Page", "Values", "doomsday", "fit", "set_threads"]
+__all__ = [
+    "MDP",
+    "Answer",
+    "Best",
+    "Chain",
+    "Classes",
+    "Ended",
+    "Error",
+    "Formula",
+    "Note",
+    "Page",
+    "Policy",
+    "Values",
+    "doomsday",
+    "fit",
+    "set_threads",
+]
 __version__ = VERSION

@@ -8,7 +8,7 @@ from absorb._grids import index, to_array
 from absorb._native import Entries, Records
 from absorb._values import Values
 
-_FACTS = ("outcomes", "classes", "absorbing", "findings")
+_FACTS = ("outcomes", "classes", "absorbing", "findings", "state_count", "action_count")
 
 # Python keeps the words `from` and `class` for itself.
 _SUBJECTS = {"from": "start", "class": "class_", "state": "state", None: "start"}

@@ -2,66 +2,30 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Literal, TypedDict, overload
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from absorb import _native, _sources
 from absorb._answers import Answer, Classes
-from absorb._context import Context
 from absorb._grids import flat_index
 from absorb._matrix import matrix
+from absorb._modelled import Modelled, as_name
 from absorb._native import Error, Model
 from absorb._notes import warn
-from absorb._pages import Page, Path, checked_path, save
-from absorb._states import States, is_collection, spelled
+from absorb._options import RowOptions, TableOptions
+from absorb._pages import Page
+from absorb._request import Request
+from absorb._states import States, is_collection
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-_MAX_HORIZONS = 1_000_000
-
-# The keywords of questions that hold states, and those that hold horizons or levels.
-_SETS = {"target": "the target", "avoid": "avoid="}
-_NUMBERS = frozenset({"within", "at", "quantile", "k"})
-
 Names = str | Iterable[str] | None
 Method = Literal["fast", "gauss-jordan"]
-Format = Literal["json", "literal", "table", "csv", "edges", "drn", "tra"]
 
 
-class RowOptions(TypedDict, total=False):
-    as_is: bool
-    transpose: bool
-    normalize: bool
-    remainder: Hashable
-    literal: bool
-    rates: bool
-    set: Mapping[str, Any]
-    parameter: str | Iterable[str]
-
-
-class TableOptions(RowOptions, total=False):
-    columns: Sequence[Any]
-    weight: Any
-    drop: Any
-    reward_column: Any
-    row_names: bool
-    where: Mapping[Any, Any]
-
-
-class FileOptions(TableOptions, total=False):
-    input_format: Format
-    decimal_comma: bool
-    header: bool
-    sheet: str
-    range: str
-    key: str
-    states: Path
-
-
-class Chain:
+class Chain(Modelled):
     """A finite Markov chain with exact weights. It never changes.
 
     The `source` is a list of rows, a dict of dicts, a numpy array, a scipy sparse matrix, a DataFrame or a networkx
@@ -75,36 +39,18 @@ class Chain:
 
     A question's `start` is a state, a label, a list of those, or a function that tests a state. Without one it is the
     chain's own start, or else all. `all=True` asks for all in any case, and `initial={state: weight}` for a random
-    start. A `payoff` is a state reward that is paid once, where a run stops. `digits` asks for proved decimals in place of fractions, which is often much faster.
+    start. A `payoff` is a state reward that is paid once, where a run stops. `digits` asks for proved decimals in
+    place of fractions, which is often much faster.
     """
 
-    __slots__ = ("__weakref__", "_model", "_states")
+    __slots__ = ()
+
+    _HAS_CHOICES = False
 
     def __init__(self, source: Any, states: Iterable[Hashable] | None = None, **options: Unpack[TableOptions]) -> None:
         self._model, self._states = _sources.build(source, states, options)
         if notes := self._model.notes():
             warn(notes)
-
-    @classmethod
-    def open(cls, path: Path, **options: Unpack[FileOptions]) -> Chain:
-        """Reads a file of any kind that the command line reads. Its states are strings.
-
-        >>> absorb.Chain.open("examples/chains/dungeon.csv").states
-        ('Lobby', 'Cave', 'Boss', 'Dead')
-        """
-        return newly_read(_native.from_file(checked_path(path), options))
-
-    @classmethod
-    def parse(cls, contents: str | bytes, **options: Unpack[FileOptions]) -> Chain:
-        r"""Reads a file's contents.
-
-        >>> absorb.Chain.parse("from,to,p\nCave,Boss,70%\nCave,Dead,30%").moves("Cave")
-        {'Boss': Fraction(7, 10), 'Dead': Fraction(3, 10)}
-        """
-        if not isinstance(contents, str | bytes):
-            raise Error(f"{type(contents).__name__} is not a file's contents: give a string or bytes")
-        data = contents.encode(errors="replace") if isinstance(contents, str) else contents
-        return newly_read(_native.from_bytes(data, options))
 
     @classmethod
     def from_edges(
@@ -115,7 +61,7 @@ class Chain:
         >>> absorb.Chain.from_edges([(1, 2), (1, 2), (1, 3)]).moves(1)
         {2: Fraction(2, 3), 3: Fraction(1, 3)}
         """
-        return newly_read(*_sources.from_edges(edges, states, options))
+        return cls._newly_read(*_sources.from_edges(edges, states, options))
 
     @classmethod
     def explore(
@@ -137,25 +83,9 @@ class Chain:
         Fraction(14, 1)
         """
         starts = start if isinstance(start, list) else [start]
-        return newly_read(*_sources.explore(starts, step, limit, options))
+        return cls._newly_read(*_sources.explore(starts, step, limit, options))
 
     # What the chain holds
-
-    @property
-    def states(self) -> Sequence[Any]:
-        """Every state, in order."""
-        return self._states.listed()
-
-    @property
-    def labels(self) -> dict[str, list[Any]]:
-        """The states of each label."""
-        states = self.states
-        return {label: [states[at] for at in self._model.labelled(label)] for label in self._model.labels()}
-
-    @property
-    def rewards(self) -> list[str]:
-        """The names of the rewards."""
-        return self._model.rewards()
 
     @property
     def continuous(self) -> bool:
@@ -189,15 +119,6 @@ class Chain:
         states = list(self.states)
         return pandas.DataFrame(self.to_numpy(exact=exact), flat_index(states), flat_index(states))
 
-    def __len__(self) -> int:
-        return len(self._model)
-
-    def __repr__(self) -> str:
-        return f"<absorb.Chain of {len(self)} state{'' if len(self) == 1 else 's'}>"
-
-    def _repr_svg_(self) -> str:
-        return self._model.graph(True)[0]
-
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore, (self._model.dump(), self._model.names(), *self._states.pickled())
 
@@ -213,35 +134,7 @@ class Chain:
         if not isinstance(values, Mapping | None):
             raise Error(f"{type(values).__name__} holds no values: name each parameter, as in at(p=0.6)")
         model = self._model.with_values({**(values or {}), **more})
-        return _assembled(model, self._states.of(model))
-
-    def with_start(self, start: Any = None, *, initial: Any = None) -> Chain:
-        """The chain with a start of its own: a state, or weights by state as `initial`."""
-        if start is None and initial is None:
-            raise Error("there is no start to set: pass a start or initial=")
-        return _assembled(self._started(start, initial), self._states)
-
-    def with_label(self, name: str, states: Any) -> Chain:
-        """The chain with a name for some states: a list of them, or those that pass a test.
-
-        >>> chain = absorb.Chain({0: {1: 1, 2: 1, 3: 1}}).with_label("odd", lambda state: state % 2)
-        >>> chain.reach(0, target="odd").probability
-        Fraction(2, 3)
-        """
-        return _assembled(self._model.with_label(_text(name), self._states.names(states, "states")), self._states)
-
-    def with_reward(self, name: str, amounts: Any) -> Chain:
-        """The chain with a reward that is earned on each move out of a state.
-
-        The `amounts` are a mapping by state, a sequence in the order of the states, or a function of the state.
-
-        >>> chain = absorb.Chain({"ill": {"ill": 3, "well": 1}}).with_reward("cost", {"ill": 12.5})
-        >>> chain.solve("ill", reward="cost").reward
-        Fraction(50, 1)
-        """
-        return _assembled(
-            self._model.with_reward(_text(name), self._states.weighted(amounts, "a reward")), self._states
-        )
+        return Chain._of(model, self._states.of(model))
 
     def with_transition_reward(self, name: str, amounts: Mapping[Any, Any]) -> Chain:
         """The chain with a reward that is earned on moves, given as `{from: {to: amount}}`."""
@@ -250,7 +143,7 @@ class Chain:
         states = self._states
         rows = ((states.name(source), states.weighted(row, "a row of rewards")) for source, row in amounts.items())
         moves = [(source, to, amount) for source, row in rows for to, amount in row]
-        return _assembled(self._model.with_transition_reward(_text(name), moves), states)
+        return Chain._of(self._model.with_transition_reward(as_name(name), moves), states)
 
     # Questions
 
@@ -401,7 +294,7 @@ class Chain:
         all: bool = False,
         digits: int | None = None,
     ) -> Answer:
-        """How the chance of a target, or the mean steps or reward, depends on `moves`, `states`, `labels` or `parameters`.
+        """How a target's chance, or the mean steps or reward, depends on `moves`, `states`, `labels` or `parameters`.
 
         >>> answer = absorb.Chain({"a": {"a": 3, "b": 1}}).sensitivity("a", steps=True)
         >>> answer.value, answer.moves["a"]["b"]
@@ -415,22 +308,7 @@ class Chain:
         >>> absorb.Chain([[1, 1], [1, 0]]).stationary().stationary
         {0: Fraction(2, 3), 1: Fraction(1, 3)}
         """
-        records, notes = self._model.ask(
-            "stationary", dict(reward=reward, by_label=by_label), None, None, False, digits
-        )
-        warn(notes)
-        return Classes(records, Context(records, self._states, {}))
-
-    def check(self, start: Any = None, *, initial: Any = None, digits: int | None = None) -> Answer:
-        """The `classes` and `findings` of a designer's check, and by state, its `run_length` and `share`.
-
-        >>> check = absorb.Chain([[0, 1], [1, 0]]).check()
-        >>> check.findings[0].kind, check[0].share
-        ('lockstep', Fraction(1, 2))
-        """
-        records, notes = self._started(start, initial).ask("check", {}, None, None, False, digits)
-        warn(notes)
-        return Answer(records, Context(records, self._states, {}))
+        return Classes(*Request("stationary", locals(), self._states).ask(self._model, self._states))
 
     @overload
     def sample(
@@ -495,65 +373,13 @@ class Chain:
         extensions = {".txt": "text", ".md": "markdown", ".tex": "latex", ".html": "html"}
         return Page("the working", self._model.explain, format, extensions)
 
-    def graph(self, format: Literal["svg", "dot"] = "svg", *, start: Any = None, initial: Any = None) -> Page:
-        """The diagram, which a notebook also shows for the chain itself."""
-        if format not in ("svg", "dot"):
-            raise Error(f'format= cannot be {format!r}: give "svg" or "dot"')
-        model = self._started(start, initial)
-        return Page("a diagram", lambda own: model.graph(own == "svg"), format, {".svg": "svg", ".dot": "dot"})
-
     def report(self, start: Any = None, *, initial: Any = None, seed: int = 1, title: str = "Markov chain") -> Page:
         """One web page with the diagram, the answers and some runs."""
         model, options = self._started(start, initial), dict(seed=seed, title=title)
         return Page(title, lambda _: (model.report(options), []), "html", {".html": "html", ".htm": "html"})
 
-    def convert(self, to: Format = "json", *, probabilities: bool = False, digits: int | None = None) -> str:
-        """The chain as the text of a file.
-
-        >>> print(absorb.Chain({"a": {"b": 2}}).convert("edges"), end="")
-        from,to,weight
-        a,b,2
-        """
-        text, notes = self._model.convert(None, dict(to=to, probabilities=probabilities, digits=digits))
-        warn(notes)
-        return text
-
-    def save(
-        self, path: Path, to: Format | None = None, *, probabilities: bool = False, digits: int | None = None
-    ) -> None:
-        """Writes the chain to a file, by default in the format that its extension names."""
-        text, notes = self._model.convert(checked_path(path), dict(to=to, probabilities=probabilities, digits=digits))
-        warn(notes)
-        save(path, text)
-
     def _ask(self, question: str, arguments: dict[str, Any]) -> Answer:
-        """The `arguments` are those of a question's method. The library fills its options from them by name."""
-        options = {name: value for name, value in arguments.items() if value is not None and name != "self"}
-        start, initial, all = options.pop("start", None), options.pop("initial", None), bool(options.pop("all", False))
-        digits, states = options.pop("digits", None), self._states
-        if (start is not None) + (initial is not None) + all > 1:
-            raise Error("the start is given twice: pass just one of a start, initial= and all=True")
-        horizons: dict[str, Any] = {}
-        for name, value in options.items():
-            if name in _SETS:
-                options[name] = states.sets(value, _SETS[name], may_be_empty=name == "avoid")
-            elif name in _NUMBERS:
-                named = _named(name, value)
-                options[name] = list(named)
-                horizons.update(named)
-        weights = None if initial is None else states.weighted(initial, "initial=")
-        records, notes = self._model.ask(question, options, states.some_names(start, "the start"), weights, all, digits)
-        if notes:
-            warn(notes)
-        return Answer(records, Context(records, states, horizons))
-
-    def _started(self, start: Any, initial: Any) -> Model:
-        """The model, with a start in place of its own if one is given."""
-        if start is not None and initial is not None:
-            raise Error("the start is given twice: pass a start or initial=, not both")
-        if start is not None:
-            return self._model.with_start([(self._states.name(start), 1)])
-        return self._model if initial is None else self._model.with_start(self._states.weighted(initial, "initial="))
+        return Answer(*Request(question, arguments, self._states).ask(self._model, self._states))
 
 
 def doomsday(counts: Any) -> list[int]:
@@ -568,34 +394,6 @@ def doomsday(counts: Any) -> list[int]:
     return _sources.build(counts, None, options)[0].doomsday()
 
 
-def newly_read(model: Model, states: States | None = None) -> Chain:
-    warn(model.notes())
-    return _assembled(model, states or States(model))
-
-
-def _assembled(model: Model, states: States) -> Chain:
-    chain = Chain.__new__(Chain)
-    chain._model, chain._states = model, states
-    return chain
-
-
 def _restore(file: bytes, names: list[str], values: Sequence[Hashable] | None, symbols: list[Hashable] | None) -> Chain:
-    model = Model.restore(file, names)
-    return _assembled(model, States(model, values, None, symbols))
-
-
-def _named(keyword: str, numbers: Any) -> dict[str, Any]:
-    """The user's own horizons or levels, by the names that tables show for them."""
-    listed = list(itertools.islice(numbers, _MAX_HORIZONS + 1)) if is_collection(numbers) else [numbers]
-    if not 1 <= len(listed) <= _MAX_HORIZONS:
-        raise Error(f"{keyword}= must hold from 1 to {_MAX_HORIZONS} numbers")
-    try:
-        return {str(number): number for number in dict.fromkeys(listed)}
-    except (TypeError, ValueError) as error:
-        raise Error(f"{keyword}= cannot be read ({error}): give a number, or a list of numbers") from error
-
-
-def _text(name: object) -> str:
-    if not isinstance(name, str):
-        raise Error(f"{name!r} cannot be the name of a label or a reward: give a string")
-    return spelled(name)
+    model = Model.restore(file, names, False)
+    return Chain._of(model, States(model, values, None, symbols))

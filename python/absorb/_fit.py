@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, Literal
 
 from absorb import _native
-from absorb._chain import Chain, newly_read
+from absorb._chain import Chain
 from absorb._frames import own_values
 from absorb._native import Error, Model
 from absorb._sources import is_instance
@@ -62,7 +62,7 @@ def fit(
     else:
         model, symbols = _fit_sequences(_listed(examples), end, options)
     values = symbols if order in (1, None) else _contexts(model, symbols, order)
-    return newly_read(model, States(model, tuple(values), None, list(symbols)))
+    return Chain._newly_read(model, States(model, tuple(values), None, list(symbols)))
 
 
 def _read(path: str | os.PathLike[str]) -> bytes:

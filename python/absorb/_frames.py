@@ -11,7 +11,7 @@ from absorb._states import States, by_name, spelled
 Cells = list[str] | tuple[str, bytes]
 
 
-def from_frame(frame: Any, options: Mapping[str, Any]) -> tuple[Model, States]:
+def from_frame(frame: Any, options: Mapping[str, Any], *, has_choices: bool = False) -> tuple[Model, States]:
     if frame.ndim == 1:
         if frame.index.nlevels < 2:
             raise Error("this Series is not a chain: give it an index of (from, to), or use fit() for a sequence")
@@ -26,7 +26,7 @@ def from_frame(frame: Any, options: Mapping[str, Any]) -> tuple[Model, States]:
     headings = [_heading(level.name) for level in levels] + _texts(frame.columns)
     cells = [_cells(column) for column in (*levels, *columns)]
     axis = _heading(frame.columns.name)
-    model = _native.from_frame(list(zip(headings, cells, strict=True)), len(levels), axis, [], options)
+    model = _native.from_frame(list(zip(headings, cells, strict=True)), len(levels), axis, [], has_choices, options)
     # The states keep the type of the index, although `read_csv` makes strings of the headings.
     names = model.names()
     kind = {"i": int, "u": int, "f": float}.get(levels[0].dtype.kind) if len(levels) == 1 else None
@@ -62,7 +62,7 @@ def from_graph(graph: Any, states: Sequence[Hashable], options: Mapping[str, Any
             cells = [1 if cell is None else cell for cell in cells]
         if name not in ("from", "to", "source", "target") and not isinstance(cells[0], list | tuple | dict | set):
             columns.append((spelled(name), ["" if cell is None else _text(cell) for cell in cells]))
-    model = _native.from_frame(columns, 0, "", list(named), options)
+    model = _native.from_frame(columns, 0, "", list(named), False, options)
     own = {_tidied(name): state for name, state in named.items()}
     if len(own) < len(named):
         raise Error("two nodes differ only in their spaces or accents: rename one")

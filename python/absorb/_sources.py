@@ -13,6 +13,9 @@ from absorb._states import States, distinct, is_collection
 Built = tuple[Model, States]
 Options = Mapping[str, Any]
 
+# For a process, a dict that gets the user's actions by their names.
+Actions = dict[str, Hashable] | None
+
 
 def is_instance(value: object, module: str, *classes: str) -> bool:
     package = sys.modules.get(module)
@@ -30,9 +33,9 @@ def build(source: Any, states: Any, options: Options) -> Built:
         return from_frame(source, options)
     if is_instance(source, "networkx", "Graph"):
         return from_graph(source, list(source.nodes if states is None else distinct(states)), options)
-    if isinstance(source, Mapping) and not _is_sparse(source):
-        return _from_rows(source.items(), source.keys(), states, options)
-    if _is_sparse(source) or hasattr(source, "__array__"):
+    if isinstance(source, Mapping) and not is_sparse(source):
+        return from_rows(source.items(), source.keys(), states, options)
+    if is_sparse(source) or hasattr(source, "__array__"):
         return _from_matrix(source, states, options)
     if hasattr(source, "tolist"):
         return _from_matrix(list(source.tolist()), states, options)
@@ -51,26 +54,28 @@ def from_edges(edges: Any, states: Any, options: Options) -> Built:
 
     if not is_collection(edges):
         raise Error(f"{type(edges).__name__} holds no edges: give a list of (from, to, weight)")
-    return _from_rows(rows(), (), states, options)
+    return from_rows(rows(), (), states, options)
 
 
-def explore(starts: Sequence[Hashable], step: Any, limit: int, options: Options) -> Built:
+def explore(starts: Sequence[Hashable], step: Any, limit: int, options: Options, actions: Actions = None) -> Built:
     if not callable(step):
         raise Error("the step is not a function: give one that takes a state and returns its moves")
     # A rule has no slips of the pen to doubt.
-    model, values = _native.explore(starts, step, limit, {"as_is": True, **options})
-    return model, States(model, _with_remainder(values, model, options))
+    model, values = _native.explore(starts, step, limit, actions, {"as_is": True, **options})
+    return model, States(model, with_remainder(values, model, options))
 
 
-def _from_rows(rows: Iterable[tuple[Any, Any]], first: Iterable[Hashable], states: Any, options: Options) -> Built:
+def from_rows(
+    rows: Iterable[tuple[Any, Any]], first: Iterable[Hashable], states: Any, options: Options, actions: Actions = None
+) -> Built:
     listed = None if states is None else distinct(states)
-    model, values = _native.from_moves(first if listed is None else listed, rows, options)
+    model, values = _native.from_moves(first if listed is None else listed, rows, actions, options)
     if listed is not None and len(values) > len(listed):
         raise Error(f"{values[len(listed)]!r} is not among the states: add it to states=")
-    return model, States(model, _with_remainder(values, model, options))
+    return model, States(model, with_remainder(values, model, options))
 
 
-def _with_remainder(values: Sequence[Hashable], model: Model, options: Options) -> Sequence[Hashable]:
+def with_remainder(values: Sequence[Hashable], model: Model, options: Options) -> Sequence[Hashable]:
     return values if len(values) == len(model) else (*values, options["remainder"])
 
 
@@ -82,7 +87,7 @@ def _from_matrix(matrix: Any, states: Any, options: Options) -> Built:
     else:
         model = _from_array(matrix, values, options)
     if options.get("remainder") is not None:
-        return model, States(model, _with_remainder(values or range(_height(matrix)), model, options))
+        return model, States(model, with_remainder(values or range(_height(matrix)), model, options))
     return model, States(model, range(len(model)) if values is None else values, positions)
 
 
@@ -90,30 +95,49 @@ def _height(matrix: Any) -> int:
     return int(matrix.shape[0]) if hasattr(matrix, "shape") else len(matrix)
 
 
-def _is_sparse(value: object) -> bool:
+def is_sparse(value: object) -> bool:
     sparse = sys.modules.get("scipy.sparse")
     return sparse is not None and bool(sparse.issparse(value))
 
 
 def _from_array(matrix: Any, states: Sequence[Hashable] | None, options: Options) -> Model:
+    matrix = as_array(matrix)
+    if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
+        raise Error(f"the array has the shape {matrix.shape}: give it a row and a column for each state")
+    if is_sparse(matrix):
+        entries = summed_entries(matrix)
+        places = as_places(entries.row, entries.col)
+        return _native.from_array(matrix.shape[0], as_entries(entries.data), places, states, options)
+    return _native.from_array(matrix.shape[0], as_entries(matrix), None, states, options)
+
+
+def as_array(matrix: Any) -> Any:
+    """A sparse array stays one."""
     import numpy
 
     if is_instance(matrix, "numpy.ma", "MaskedArray") and numpy.ma.is_masked(matrix):
         raise Error("some entries of the array are masked: fill them, as with filled(0)")
-    matrix = matrix if _is_sparse(matrix) else numpy.asarray(matrix)
-    if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
-        raise Error(f"the array has the shape {matrix.shape}: give it a row and a column for each state")
-    size, weights, places = matrix.shape[0], matrix, None
-    if _is_sparse(matrix):
-        entries = matrix.tocoo()
-        if not getattr(matrix, "has_canonical_format", True):
-            # Repeats of an entry add up in the matrix's own type. By rows, that takes no sort of them all.
-            entries = entries.tocsr().tocoo() if size <= entries.nnz else entries.copy()
-            entries.sum_duplicates()
-        weights, places = entries.data, (entries.row.astype("uint32").tobytes(), entries.col.astype("uint32").tobytes())
-    dtype = {"b": "int64", "i": "int64", "u": "uint64"}.get(weights.dtype.kind, weights.dtype.name)
+    return matrix if is_sparse(matrix) else numpy.asarray(matrix)
+
+
+def summed_entries(matrix: Any) -> Any:
+    """A sparse matrix as coordinates, where the repeats of an entry are added up in the matrix's own type."""
+    entries = matrix.tocoo()
+    if not getattr(matrix, "has_canonical_format", True):
+        # By rows, that takes no sort of them all.
+        entries = entries.tocsr().tocoo() if matrix.shape[0] <= entries.nnz else entries.copy()
+        entries.sum_duplicates()
+    return entries
+
+
+def as_places(*coordinates: Any) -> list[bytes]:
+    return [positions.astype("uint32").tobytes() for positions in coordinates]
+
+
+def as_entries(array: Any) -> tuple[str, bytes] | list[Any]:
+    dtype = {"b": "int64", "i": "int64", "u": "uint64"}.get(array.dtype.kind, array.dtype.name)
     if dtype in ("int64", "uint64", "float32", "float64"):
-        return _native.from_array(size, dtype, weights.astype(dtype, copy=False).tobytes(), places, states, options)
-    if places is None and weights.dtype.kind in "fOUT":
-        return _native.from_rows(weights, states, options)
-    raise Error(f"an array of {weights.dtype} cannot hold weights: convert it with astype(float)")
+        return dtype, array.astype(dtype, copy=False).tobytes()
+    if array.dtype.kind in "fOUT":
+        return list(array.flat)
+    raise Error(f"an array of {array.dtype} cannot hold weights: convert it with astype(float)")

@@ -2,9 +2,22 @@
 
 import operator
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Sized
+from dataclasses import dataclass
 from typing import Any
 
 from absorb._native import Error, Model, Packed
+
+
+@dataclass(frozen=True)
+class Ended:
+    """A state in which an episode has ended, although it has moves of its own. Such copies come last."""
+
+    __module__ = "absorb"
+
+    state: Hashable
+
+    def __str__(self) -> str:
+        return f"{self.state} (ended)"
 
 
 class States:
@@ -79,7 +92,9 @@ class States:
         if isinstance(selection, Mapping):
             raise Error(f"{role} cannot be a mapping: list its keys, or pass initial= for a random start")
         if callable(selection):
-            return [name for name, value in zip(self._model.names(), self.values, strict=True) if selection(value)]
+            return [
+                name for name, value in zip(self._model.names(), self._originals(), strict=True) if selection(value)
+            ]
         # A tuple may well be a state that the chain lacks, and the error should then name all of it.
         is_whole = isinstance(selection, tuple | frozenset) and not all(map(self._is_known, selection))
         if is_whole or not is_collection(selection):
@@ -93,11 +108,29 @@ class States:
     def sets(self, selection: Any, role: str, *, may_be_empty: bool) -> Sequence[str | bytearray]:
         """`names`, where a test is a mask of bytes. One that no state passes is an empty set, and no mistake."""
         if callable(selection) and self.position(selection) is None:
-            return [bytearray(map(bool, map(selection, self.values)))]
-        names = self.names(selection, role)
+            return [bytearray(map(bool, map(selection, self._originals())))]
+        names = self.with_ended(self.names(selection, role))
         if not (names or may_be_empty or (isinstance(selection, Sized) and len(selection) > 0)):
             raise Error(f"{role} holds no state: give at least one")
         return names or [bytearray(len(self.values))]
+
+    def with_ended(self, names: list[str]) -> list[str]:
+        """Some states' names, and those of their `Ended` copies."""
+        if not self._has_ended():
+            return names
+        chosen = set(names)
+        return names + [
+            self.name(own) for own in self.values if isinstance(own, Ended) and self.name(own.state) in chosen
+        ]
+
+    def _has_ended(self) -> bool:
+        return isinstance(self._values, tuple) and isinstance(self._values[-1], Ended)
+
+    def _originals(self) -> Sequence[Hashable]:
+        """What a user's function is called with for each state."""
+        if not self._has_ended():
+            return self.values
+        return [own.state if isinstance(own, Ended) else own for own in self.values]
 
     def some_names(self, selection: Any, role: str) -> list[str] | None:
         """`names` for an option whose absence means something else than no states."""
@@ -113,7 +146,7 @@ class States:
         if hasattr(weights, "items") and not self._has_only_row_numbers(weights):
             return [(self.name(state), weight) for state, weight in weights.items()]
         if callable(weights):
-            return [(name, weights(state)) for name, state in zip(self._model.names(), self.values, strict=True)]
+            return [(name, weights(state)) for name, state in zip(self._model.names(), self._originals(), strict=True)]
         if isinstance(weights, set | frozenset) or not is_collection(weights) or not hasattr(weights, "__len__"):
             raise Error(f"{role} cannot be {type(weights).__name__}: give a mapping from states to numbers")
         if len(weights) != len(self.values):

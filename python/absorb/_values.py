@@ -58,9 +58,7 @@ class Values(Mapping[Any, Any]):
         return len(self._entries)
 
     def __repr__(self) -> str:
-        shown = [f"{key!r}: {_shown(self[key])}" for key in itertools.islice(self, _SHOWN)]
-        more = [f"and {len(self) - _SHOWN} more"] if len(self) > _SHOWN else []
-        return "{" + ", ".join(shown + more) + "}"
+        return preview(self)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         """Without this, numpy would make an array of the keys."""
@@ -95,6 +93,13 @@ class Values(Mapping[Any, Any]):
         if isinstance(value, Entries):
             value = self._maps[place] = Values(value, self._context, self._field)
         return value
+
+
+def preview(mapping: Mapping[Any, Any]) -> str:
+    """The first items, as a dict would show them."""
+    shown = [f"{key!r}: {_shown(mapping[key])}" for key in itertools.islice(mapping, _SHOWN)]
+    more = [f"and {len(mapping) - _SHOWN} more"] if len(mapping) > _SHOWN else []
+    return "{" + ", ".join(shown + more) + "}"
 
 
 def _spelling(key: Any, known: Container[Hashable]) -> Any:

@@ -10,6 +10,7 @@ use pyo3::types::PyDict;
 
 use crate::error::{guarded, raised, unwritten};
 use crate::grids::{OwnedGrid, Owner, Terms, own_key};
+use crate::policy::Plan;
 use crate::{cells, options, wording, work};
 
 /// One start's fields, one class's, or all of them.
@@ -43,6 +44,10 @@ impl Records {
             }
         }
         Ok(fields)
+    }
+
+    fn plan(&self) -> Option<Plan> {
+        self.answer.policy().map(Plan)
     }
 
     fn facts(&self, py: Python<'_>) -> PyResult<String> {

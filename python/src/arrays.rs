@@ -1,42 +1,130 @@
-//! Chains from the bytes of numpy's arrays, with no Python object for each entry.
+//! Chains and processes from the bytes of numpy's arrays, with no Python object for each entry.
 
 use absorb::BigRational;
-use absorb::format::{Given, Listing};
+use absorb::format::Given;
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedBytes;
+use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::PyDict;
 
 use crate::error::refusal;
 use crate::listing::Moves;
 use crate::model::Model;
-use crate::work;
+use crate::{scalars, work};
 
-/// The rows and the columns of a sparse matrix's entries, as 32-bit integers.
-type Places = (PyBackedBytes, PyBackedBytes);
+/// The name of a process's reward.
+const REWARD: &str = "reward";
 
-/// The `weights` are of a `dtype`, in the machine's byte order. Without `places` they come row by row.
+/// Without `places`, the weights come row by row. With them, each has its row and its column.
 #[pyfunction]
 pub(crate) fn from_array(
     size: usize,
-    dtype: &str,
-    weights: PyBackedBytes,
-    places: Option<Places>,
+    weights: Entries,
+    places: Option<[PyBackedBytes; 2]>,
     states: Option<&Bound<PyAny>>,
     options: &Bound<PyDict>,
 ) -> PyResult<Model> {
-    let mut moves = Moves::new(options)?;
+    let (mut moves, weights) = (Moves::new(options)?, Numbers::of(weights)?);
     moves.add_states(size, states)?;
-    let array = Array { size, weights, places };
-    let add_entries: fn(&Array, &mut Listing) -> absorb::Result<()> = match dtype {
-        "float64" => |array, all| array.add(all, |bytes| Given::Float(f64::from_ne_bytes(bytes))),
-        "float32" => |array, all| array.add(all, |bytes| Given::Single(f32::from_ne_bytes(bytes))),
-        "int64" => |array, all| array.add(all, |bytes| Given::Integer(i64::from_ne_bytes(bytes))),
-        "uint64" => |array, all| array.add(all, |bytes| unsigned(u64::from_ne_bytes(bytes))),
-        other => return Err(refusal(format!("an array of {other} cannot hold weights"))),
-    };
     let mut listing = moves.listing;
-    let build = move || add_entries(&array, &mut listing).and_then(|()| listing.finish());
-    work::run_aside(options.py(), build).map(Model::new)
+    work::run_aside(options.py(), move || {
+        for at in (0..weights.len()).filter(|&at| !weights.is_blank(at)) {
+            let [from, to] = match &places {
+                Some(places) => places.each_ref().map(|all| position(all, at)),
+                None => [at / size, at % size],
+            };
+            listing.add_move(from, to, &weights.get(at))?;
+        }
+        listing.finish().map(Model::new)
+    })
+}
+
+/// Each move has its state, its action and its next state in the `places`. An action's moves come together.
+#[pyfunction]
+pub(crate) fn from_choices(
+    size: usize,
+    weights: Entries,
+    rewards: Entries,
+    places: [PyBackedBytes; 3],
+    states: Option<&Bound<PyAny>>,
+    actions: Vec<String>,
+    options: &Bound<PyDict>,
+) -> PyResult<Model> {
+    let (mut moves, weights, rewards) =
+        (Moves::new(options)?, Numbers::of(weights)?, Numbers::of(rewards)?);
+    moves.name_states(size, states)?;
+    let (mut listing, mut latest) = (moves.listing, None);
+    work::run_aside(options.py(), move || {
+        for at in 0..weights.len() {
+            let [from, action, to] = places.each_ref().map(|all| position(all, at));
+            if latest.replace((from, action)) != Some((from, action)) {
+                listing.add_action(from, &actions[action])?;
+            }
+            listing.add_move(from, to, &weights.get(at))?;
+            // The first declares the reward, whatever its amount.
+            if at == 0 || !rewards.is_blank(at) {
+                listing.add_reward(REWARD, &rewards.get(at))?;
+            }
+        }
+        listing.finish_process().map(Model::of_process)
+    })
+}
+
+/// An array's entries: its dtype and its bytes in the machine's order, or else its objects.
+#[derive(FromPyObject)]
+pub(crate) enum Entries<'py> {
+    Packed(PyBackedStr, PyBackedBytes),
+    Objects(Vec<Bound<'py, PyAny>>),
+}
+
+enum Numbers {
+    Singles(PyBackedBytes),
+    Words(PyBackedBytes, fn([u8; 8]) -> Given),
+    Listed(Vec<Given>),
+}
+
+impl Numbers {
+    fn of(entries: Entries) -> PyResult<Self> {
+        let (dtype, bytes) = match entries {
+            Entries::Objects(all) => {
+                return all.iter().map(scalars::given).collect::<PyResult<_>>().map(Self::Listed);
+            }
+            Entries::Packed(dtype, bytes) => (dtype, bytes),
+        };
+        Ok(match &*dtype {
+            "float32" => Self::Singles(bytes),
+            "float64" => Self::Words(bytes, |word| Given::Float(f64::from_ne_bytes(word))),
+            "int64" => Self::Words(bytes, |word| Given::Integer(i64::from_ne_bytes(word))),
+            "uint64" => Self::Words(bytes, |word| unsigned(u64::from_ne_bytes(word))),
+            other => return Err(refusal(format!("an array of {other} cannot hold weights"))),
+        })
+    }
+
+    fn len(&self) -> usize {
+        match self {
+            Self::Singles(bytes) => bytes.len() / 4,
+            Self::Words(bytes, _) => bytes.len() / 8,
+            Self::Listed(all) => all.len(),
+        }
+    }
+
+    /// A quick test that most zeros pass, and nothing else.
+    #[inline]
+    fn is_blank(&self, at: usize) -> bool {
+        match self {
+            Self::Singles(bytes) => bytes.as_chunks().0[at] == [0; 4],
+            Self::Words(bytes, _) => bytes.as_chunks().0[at] == [0; 8],
+            Self::Listed(all) => all[at] == Given::Integer(0),
+        }
+    }
+
+    #[inline]
+    fn get(&self, at: usize) -> Given {
+        match self {
+            Self::Singles(bytes) => Given::Single(f32::from_ne_bytes(bytes.as_chunks().0[at])),
+            Self::Words(bytes, decode) => decode(bytes.as_chunks().0[at]),
+            Self::Listed(all) => all[at].clone(),
+        }
+    }
 }
 
 fn unsigned(value: u64) -> Given {
@@ -44,35 +132,8 @@ fn unsigned(value: u64) -> Given {
     i64::try_from(value).map_or_else(long, Given::Integer)
 }
 
-struct Array {
-    size: usize,
-    weights: PyBackedBytes,
-    places: Option<Places>,
-}
-
-impl Array {
-    fn add<const WIDTH: usize>(
-        &self,
-        listing: &mut Listing,
-        decode: impl Fn([u8; WIDTH]) -> Given,
-    ) -> absorb::Result<()> {
-        let weights = self.weights.as_chunks::<WIDTH>().0.iter();
-        let add = |((from, to), &bytes)| match bytes == [0; WIDTH] {
-            true => Ok(()),
-            false => listing.add_move(from, to, &decode(bytes)),
-        };
-        match &self.places {
-            Some((rows, columns)) => {
-                positions(rows).zip(positions(columns)).zip(weights).try_for_each(add)
-            }
-            None => {
-                let row = |from| (0..self.size).map(move |to| (from, to));
-                (0..self.size).flat_map(row).zip(weights).try_for_each(add)
-            }
-        }
-    }
-}
-
-fn positions(bytes: &[u8]) -> impl Iterator<Item = usize> {
-    bytes.as_chunks().0.iter().map(|&position| u32::from_ne_bytes(position) as usize)
+/// One of some 32-bit integers.
+#[inline]
+fn position(bytes: &[u8], at: usize) -> usize {
+    u32::from_ne_bytes(bytes.as_chunks().0[at]) as usize
 }

@@ -28,6 +28,8 @@ pub(crate) fn to_python<'py>(py: Python<'py>, cell: &Cell) -> PyResult<Bound<'py
         Cell::Number(own) => number(py, own),
         Cell::Count(count) => count.into_bound_py_any(py),
         Cell::Infinite => f64::INFINITY.into_bound_py_any(py),
+        Cell::NegativeInfinite => f64::NEG_INFINITY.into_bound_py_any(py),
+        Cell::Action(name) => name.as_deref().into_bound_py_any(py),
         _ => Ok(py.None().into_bound(py)),
     }
 }

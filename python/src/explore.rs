@@ -1,4 +1,4 @@
-//! Chains whose states are Python's own values, numbered as they first appear.
+//! Chains and processes whose states are Python's own values, numbered as they first appear.
 
 use absorb::format::Given;
 use pyo3::prelude::*;
@@ -14,21 +14,23 @@ use crate::{names, scalars};
 /// The chain, and its states in order.
 type Built<'py> = (Model, Bound<'py, PyAny>);
 
-/// Calls `step` once for each state that the `starts` lead to.
+/// Calls `step` once for each state that the `starts` lead to. For a process, `actions` is a dict that gets each
+/// action by its name.
 #[pyfunction]
 pub(crate) fn explore<'py>(
     starts: &Bound<'py, PyAny>,
     step: &Bound<'py, PyAny>,
     limit: Bound<'py, PyAny>,
+    actions: Option<Bound<'py, PyDict>>,
     options: &Bound<'py, PyDict>,
 ) -> PyResult<Built<'py>> {
     guarded(|| {
         let limit = options::read("limit", &limit)?;
-        let mut graph = Graph::new(starts, options, limit)?;
+        let mut graph = Graph::new(starts, actions, options, limit)?;
         let (start_count, mut from) = (graph.states.len(), 0);
         while from < graph.states.len() {
             let row = step.call1((graph.states.get(step.py(), from)?,))?;
-            graph.add_row(from, &row)?;
+            graph.add_state(from, &row)?;
             from += 1;
         }
         let (model, states) = graph.finish(options.py())?;
@@ -42,16 +44,20 @@ pub(crate) fn explore<'py>(
 pub(crate) fn from_moves<'py>(
     states: &Bound<'py, PyAny>,
     rows: &Bound<'py, PyAny>,
+    actions: Option<Bound<'py, PyDict>>,
     options: &Bound<'py, PyDict>,
 ) -> PyResult<Built<'py>> {
     guarded(|| {
-        let mut graph = Graph { keeps_unreached: true, ..Graph::new(states, options, usize::MAX)? };
+        let mut graph =
+            Graph { keeps_unreached: true, ..Graph::new(states, actions, options, usize::MAX)? };
         for row in rows.try_iter()? {
             let (state, row): (Bound<PyAny>, Bound<PyAny>) = row?.extract()?;
             let from = graph.position(&state)?;
-            // Even a state with no moves has been given a row.
-            graph.moves.add(state.py(), from, from, &Given::Integer(0))?;
-            graph.add_row(from, &row)?;
+            if graph.actions.is_none() {
+                // Even a state with no moves has been given a row.
+                graph.moves.add(state.py(), from, from, &Given::Integer(0))?;
+            }
+            graph.add_state(from, &row)?;
         }
         // Other values have no spelling to get wrong: (1, 2) and (-1, 2) differ only in punctuation.
         if matches!(&graph.states, Numbering::Any(all, _) if all.iter().all(|state| state.is_instance_of::<PyString>()))
@@ -68,18 +74,24 @@ struct Graph<'py> {
     limit: usize,
     /// Whether a move of weight 0 still makes a state. It must not lead a search on.
     keeps_unreached: bool,
-    /// Room for the name of the latest state.
+    /// Those of a process, by name.
+    actions: Option<Bound<'py, PyDict>>,
+    /// The one whose row is being read.
+    action: Option<Bound<'py, PyAny>>,
+    /// Room for the latest name.
     name: String,
 }
 
 impl<'py> Graph<'py> {
     fn new(
         first: &Bound<'py, PyAny>,
+        actions: Option<Bound<'py, PyDict>>,
         options: &Bound<'py, PyDict>,
         limit: usize,
     ) -> PyResult<Self> {
         let (states, moves, name) = (Numbering::new(), Moves::new(options)?, String::new());
-        let mut graph = Self { states, moves, limit, keeps_unreached: false, name };
+        let mut graph =
+            Self { states, moves, limit, keeps_unreached: false, actions, action: None, name };
         for state in first.try_iter()? {
             graph.position(&state?)?;
         }
@@ -104,6 +116,41 @@ impl<'py> Graph<'py> {
             self.moves.listing.add_state(&self.name);
         }
         Ok(position)
+    }
+
+    /// What is given for a state is its row, or in a process, a mapping from each of its actions to a row.
+    fn add_state(&mut self, from: usize, given: &Bound<'py, PyAny>) -> PyResult<()> {
+        let Some(actions) = self.actions.clone().filter(|_| !given.is_none()) else {
+            return self.add_row(from, given);
+        };
+        let rows = match given.cast::<PyMapping>() {
+            Ok(rows) => rows.items()?,
+            Err(_) if given.is_empty().unwrap_or(false) => return Ok(()),
+            Err(_) => {
+                let (found, state) = (shown(given), shown(&self.states.get(given.py(), from)?));
+                return Err(refusal(format!(
+                    "{found} is not the actions of {state}: give {{action: moves}}"
+                )));
+            }
+        };
+        for pair in rows {
+            let (action, row): (Bound<PyAny>, Bound<PyAny>) = pair.extract()?;
+            names::spell(&action, &mut self.name)?;
+            match actions.get_item(&self.name)? {
+                None => actions.set_item(&self.name, &action)?,
+                Some(known) if known.is(&action) || known.eq(&action)? => {}
+                Some(known) => {
+                    let both = format!("{} and {}", shown(&known), shown(&action));
+                    return Err(refusal(
+                        both + " would be taken for one action: spell them alike, or rename one",
+                    ));
+                }
+            }
+            self.moves.listing.add_action(from, &self.name).map_err(raised)?;
+            self.action = Some(action);
+            self.add_row(from, &row)?;
+        }
+        Ok(())
     }
 
     /// A row is `None`, a mapping of weights, or any number of `(next, weight[, rewards])` items.
@@ -172,18 +219,21 @@ impl<'py> Graph<'py> {
     }
 
     fn misshapen(&self, from: usize, found: &Bound<PyAny>) -> PyErr {
+        let action =
+            self.action.iter().map(|action| format!(" under the action {}", shown(action)));
         refusal(format!(
-            "{} is not a move out of {}: give {{next: weight}}, or (next, weight) or \
+            "{} is not a move out of {}{}: give {{next: weight}}, or (next, weight) or \
              (next, weight, {{\"reward\": amount}}) for each move",
             shown(found),
             self.states
                 .get(found.py(), from)
-                .map_or_else(|_| "a state".into(), |state| shown(&state))
+                .map_or_else(|_| "a state".into(), |state| shown(&state)),
+            String::from_iter(action)
         ))
     }
 
     fn finish(self, py: Python<'py>) -> PyResult<Built<'py>> {
-        let model = self.moves.finish(py, self.states.len())?;
+        let model = self.moves.finish(py, self.states.len(), self.actions.is_some())?;
         Ok((model, self.states.into_sequence(py)?))
     }
 }

@@ -18,6 +18,7 @@ mod names;
 mod numbering;
 mod options;
 mod packing;
+mod policy;
 mod reading;
 mod runs;
 mod scalars;
@@ -37,7 +38,7 @@ mod _native {
     #[pymodule_export]
     use crate::answer::{Entries, Records};
     #[pymodule_export]
-    use crate::arrays::from_array;
+    use crate::arrays::{from_array, from_choices};
     #[pymodule_export]
     use crate::error::Error;
     #[pymodule_export]
@@ -52,6 +53,8 @@ mod _native {
     use crate::model::Model;
     #[pymodule_export]
     use crate::packing::Packed;
+    #[pymodule_export]
+    use crate::policy::Plan;
     #[pymodule_export]
     use crate::reading::{from_bytes, from_file, from_frame, from_rows};
     #[pymodule_export]

@@ -36,17 +36,22 @@ impl Moves {
         count: usize,
         states: Option<&Bound<PyAny>>,
     ) -> PyResult<()> {
-        match states {
-            Some(states) => self.add_named_states(count, states)?,
-            None => self.listing.add_numbered_states(count).map_err(raised)?,
-        }
+        self.name_states(count, states)?;
         // Every state of a matrix has a row, even if it holds only zeros.
         (0..count)
             .try_for_each(|state| self.listing.add_move(state, state, &Given::Integer(0)))
             .map_err(raised)
     }
 
-    fn add_named_states(&mut self, count: usize, states: &Bound<PyAny>) -> PyResult<()> {
+    /// The same for states that have no rows yet.
+    pub(crate) fn name_states(
+        &mut self,
+        count: usize,
+        states: Option<&Bound<PyAny>>,
+    ) -> PyResult<()> {
+        let Some(states) = states else {
+            return self.listing.add_numbered_states(count).map_err(raised);
+        };
         if states.len()? != count {
             return Err(raised(absorb::Error::NameCount { names: states.len()?, states: count }));
         }
@@ -88,8 +93,16 @@ impl Moves {
         };
     }
 
-    pub(crate) fn finish(self, py: Python<'_>, states: usize) -> PyResult<Model> {
+    pub(crate) fn finish(
+        self,
+        py: Python<'_>,
+        states: usize,
+        has_choices: bool,
+    ) -> PyResult<Model> {
         let is_instant = self.are_short && self.count.max(states) <= INSTANT_MOVES;
-        work::run(py, is_instant, || self.listing.finish()).map(Model::new)
+        work::run(py, is_instant, move || match has_choices {
+            true => self.listing.finish_process().map(Model::of_process),
+            false => self.listing.finish().map(Model::new),
+        })
     }
 }

@@ -1,10 +1,11 @@
-//! The library's chain. Its states go by name here, and `absorb.Chain` gives them their Python values.
+//! The library's chain or process. Its states go by name here, and Python's classes give them their own values.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use absorb::format::{Format, Reader, Writer, note_if_doubted};
 use absorb::present::{self, Diagram, Markup, Question, Starts};
-use absorb::{BigInt, Chain, Parametric, Precision, StateId, WeightKind};
+use absorb::{BigInt, Chain, Note, Parametric, Precision, Process, StateId, WeightKind};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyDict, PyList};
@@ -29,35 +30,85 @@ struct Conversion {
     digits: Option<usize>,
 }
 
-#[pyclass(frozen, module = "absorb._native")]
-pub(crate) struct Model {
-    chain: Parametric,
+#[derive(Clone)]
+enum Held {
+    Chain(Parametric),
+    Process(Process),
 }
+
+impl Held {
+    fn write(&self, writer: &Writer, text: &mut Vec<u8>) -> absorb::Result<Option<Note>> {
+        let written = match self {
+            Self::Chain(chain) => writer.write_parametric(chain, text),
+            Self::Process(process) => writer.write_process(process, text),
+        };
+        written.map_err(unwritten)
+    }
+}
+
+/// A chain and a process have the same methods for their states. `into` gives what such a method makes as a `Held`.
+macro_rules! either {
+    ($held:expr, into |$own:ident| $work:expr) => {
+        match $held {
+            Held::Chain($own) => $work.map(Held::Chain),
+            Held::Process($own) => $work.map(Held::Process),
+        }
+    };
+    ($held:expr, |$own:ident| $work:expr) => {
+        match $held {
+            Held::Chain($own) => $work,
+            Held::Process($own) => $work,
+        }
+    };
+}
+
+#[pyclass(frozen, module = "absorb._native")]
+pub(crate) struct Model(Held);
 
 impl Model {
     pub(crate) fn new(chain: impl Into<Parametric>) -> Self {
-        Self { chain: chain.into() }
+        Self(Held::Chain(chain.into()))
     }
 
-    /// The chain with so many of its first states as its start, in equal shares.
+    pub(crate) fn of_process(process: Process) -> Self {
+        Self(Held::Process(process))
+    }
+
+    /// The model with so many of its first states as its start, in equal shares.
     pub(crate) fn starting_among_first(self, count: usize) -> PyResult<Self> {
-        let starts = self.chain.ids().take(count).map(|state| (state, 1));
-        self.chain.with_start(starts).map(Self::new).map_err(raised)
+        let starts = (0..count)
+            .map(|position| Ok((self.state(position)?, 1)))
+            .collect::<PyResult<Vec<_>>>()?;
+        either!(self.0, into | own | own.with_start(starts)).map(Self).map_err(raised)
     }
 
     fn state(&self, position: usize) -> PyResult<StateId> {
-        self.chain.ids().nth(position).ok_or_else(|| refusal("there is no such state"))
+        either!(&self.0, |own| own.ids().nth(position))
+            .ok_or_else(|| refusal("there is no such state"))
+    }
+
+    fn chain(&self) -> PyResult<&Parametric> {
+        let Held::Chain(chain) = &self.0 else {
+            return Err(refusal("this is a decision process: use under()"));
+        };
+        Ok(chain)
+    }
+
+    fn process(&self) -> PyResult<&Process> {
+        let Held::Process(process) = &self.0 else { return Err(refusal("a chain has no actions")) };
+        Ok(process)
     }
 
     /// For what needs a value for each parameter.
     fn numeric(&self) -> PyResult<Chain> {
-        self.chain.to_chain().map_err(raised)
+        self.chain()?.to_chain().map_err(raised)
     }
 
     /// Only a `Formula` may bring in a new parameter, so that a typo is still an error.
     fn amount(&self, amount: &Bound<PyAny>) -> PyResult<absorb::Formula> {
         let own = formula::from_python(amount)?;
-        let is_new = |name: &&str| self.chain.parameters().all(|(known, _)| known != *name);
+        let chain = self.chain()?;
+        let is_new = |name: &&str| chain.parameters().all(|(known, _)| known != *name);
         if !amount.is_instance_of::<formula::Formula>()
             && let Some(name) = own.parameters().find(is_new)
         {
@@ -67,13 +118,23 @@ impl Model {
         Ok(own)
     }
 
+    /// Makes a new model of a clone of this one, on another thread.
+    fn changed(
+        &self,
+        py: Python<'_>,
+        job: impl FnOnce(Held) -> absorb::Result<Held> + Send + 'static,
+    ) -> PyResult<Self> {
+        let held = self.0.clone();
+        work::run_aside(py, move || job(held)).map(Self)
+    }
+
     /// Works on a clone of the chain, on another thread.
     fn with<T: Send + 'static>(
         &self,
         py: Python<'_>,
         job: impl FnOnce(Parametric) -> absorb::Result<T> + Send + 'static,
     ) -> PyResult<T> {
-        let chain = self.chain.clone();
+        let chain = self.chain()?.clone();
         work::run_aside(py, move || job(chain))
     }
 }
@@ -82,15 +143,15 @@ impl Model {
 #[pymethods]
 impl Model {
     fn __len__(&self) -> usize {
-        self.chain.ids().len()
+        either!(&self.0, |own| own.ids().len())
     }
 
     fn name(&self, position: usize) -> PyResult<String> {
-        Ok(self.chain.name(self.state(position)?).into())
+        Ok(either!(&self.0, |own| own.name(self.state(position)?).into()))
     }
 
     fn names(&self) -> Vec<String> {
-        self.chain.ids().map(|state| self.chain.name(state).into()).collect()
+        either!(&self.0, |own| own.ids().map(|state| own.name(state).into()).collect())
     }
 
     /// What runs show for each state.
@@ -101,33 +162,36 @@ impl Model {
 
     /// The position of the state with a name, or of the only one with that label.
     fn position(&self, name: &str) -> PyResult<usize> {
-        Ok(self.chain.index(name).map_err(raised)?.position())
+        Ok(either!(&self.0, |own| own.index(name)).map_err(raised)?.position())
     }
 
     fn labels(&self) -> Vec<&str> {
-        self.chain.labels().collect()
+        either!(&self.0, |own| own.labels().collect())
     }
 
     fn labelled(&self, label: &str) -> PyResult<Vec<usize>> {
-        let states = self.chain.label(label).map_err(raised)?;
-        states.map(|name| self.position(name)).collect()
+        either!(&self.0, |own| own
+            .label(label)
+            .map_err(raised)?
+            .map(|name| self.position(name))
+            .collect())
     }
 
     fn rewards(&self) -> Vec<&str> {
-        self.chain.rewards().collect()
+        either!(&self.0, |own| own.rewards().collect())
     }
 
     fn has_rates(&self) -> bool {
-        self.chain.weight_kind() == WeightKind::Rates
+        matches!(&self.0, Held::Chain(chain) if chain.weight_kind() == WeightKind::Rates)
     }
 
     fn notes(&self) -> Vec<String> {
-        wording::notes(self.chain.notes())
+        wording::notes(either!(&self.0, |own| own.notes()))
     }
 
     fn parameters<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let parameters = PyDict::new(py);
-        for (name, value) in self.chain.parameters() {
+        for (name, value) in self.chain()?.parameters() {
             let value = value.map(|value| scalars::fraction(py, &value)).transpose()?;
             parameters.set_item(name, value)?;
         }
@@ -143,8 +207,8 @@ impl Model {
     }
 
     fn moves<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Vec<(usize, Bound<'py, PyAny>)>> {
-        let state = self.chain.index(name).map_err(raised)?;
-        let moves = self.chain.moves(state);
+        let chain = self.chain()?;
+        let moves = chain.moves(chain.index(name).map_err(raised)?);
         moves.map(|(to, chance)| Ok((to.position(), formula::to_python(py, &chance)?))).collect()
     }
 
@@ -154,16 +218,39 @@ impl Model {
         py: Python<'py>,
         position: usize,
     ) -> PyResult<Vec<(usize, Bound<'py, PyAny>)>> {
-        let from = self.state(position)?;
+        let (chain, from) = (self.chain()?, self.state(position)?);
         let entry = |(to, chance)| {
-            let entry = if self.has_rates() {
-                self.chain.weight(from, to).map_err(raised)?
-            } else {
-                chance
-            };
+            let entry =
+                if self.has_rates() { chain.weight(from, to).map_err(raised)? } else { chance };
             Ok((StateId::position(to), formula::to_python(py, &entry)?))
         };
-        self.chain.moves(from).map(entry).collect()
+        chain.moves(from).map(entry).collect()
+    }
+
+    fn actions(&self, name: &str) -> PyResult<Vec<&str>> {
+        self.process()?.actions(name).map_err(raised)
+    }
+
+    /// The names of all the actions, once each.
+    fn action_names(&self) -> PyResult<HashSet<&str>> {
+        let process = self.process()?;
+        Ok(process.ids().flat_map(|state| process.actions(state).unwrap_or_default()).collect())
+    }
+
+    /// The positions of the states that have several actions.
+    fn deciding(&self) -> PyResult<Vec<usize>> {
+        let process = self.process()?;
+        let has_a_choice = |&state: &StateId| process.actions(state).is_ok_and(|own| own.len() > 1);
+        Ok(process.ids().filter(has_a_choice).map(StateId::position).collect())
+    }
+
+    /// The chain in which some states take the named actions, or without any, in which all pick at random.
+    fn under(&self, py: Python<'_>, policy: Option<Vec<(String, String)>>) -> PyResult<Self> {
+        let process = self.process()?.clone();
+        work::run_aside(py, move || {
+            policy.map_or_else(|| process.uniform(), |own| process.under(own))
+        })
+        .map(Self::new)
     }
 
     // The chain with something more.
@@ -175,11 +262,11 @@ impl Model {
 
     fn with_start(&self, weights: &Bound<PyAny>) -> PyResult<Self> {
         let shares = starts::distribution(weights)?;
-        self.with(weights.py(), |chain| chain.with_start(shares)).map(Self::new)
+        self.changed(weights.py(), |held| either!(held, into | own | own.with_start(shares)))
     }
 
     fn with_label(&self, py: Python<'_>, label: String, states: Vec<String>) -> PyResult<Self> {
-        self.with(py, move |chain| chain.with_label(&label, states)).map(Self::new)
+        self.changed(py, move |held| either!(held, into | own | own.with_label(&label, states)))
     }
 
     fn with_reward(
@@ -188,6 +275,12 @@ impl Model {
         reward: String,
         amounts: Vec<(String, Bound<PyAny>)>,
     ) -> PyResult<Self> {
+        if let Held::Process(process) = self.0.clone() {
+            let exact = |(state, amount)| Ok((state, scalars::exact(&amount)?));
+            let amounts = amounts.into_iter().map(exact).collect::<PyResult<Vec<_>>>()?;
+            return work::run_aside(py, move || process.with_state_reward(&reward, amounts))
+                .map(Self::of_process);
+        }
         let exact = |(state, amount)| Ok((state, self.amount(&amount)?));
         let amounts = amounts.into_iter().map(exact).collect::<PyResult<Vec<_>>>()?;
         self.with(py, move |chain| chain.with_state_reward(&reward, amounts)).map(Self::new)
@@ -216,13 +309,15 @@ impl Model {
         all: bool,
         digits: &Bound<PyAny>,
     ) -> PyResult<(Records, Vec<String>)> {
-        let (question, chain): (Question, _) =
-            (options::fill_variant(name, options)?, self.chain.clone());
+        let (question, held): (Question, _) =
+            (options::fill_variant(name, options)?, self.0.clone());
         let starts = starts::starts(start, initial, all)?;
         let precision = options::read::<Option<_>>("digits", digits)?
             .map_or(Precision::Exact, Precision::Digits);
-        work::run(options.py(), question.is_instant(&chain, &starts, precision), move || {
-            let answer = question.ask(&chain, &starts, precision)?;
+        let is_instant =
+            matches!(&held, Held::Chain(chain) if question.is_instant(chain, &starts, precision));
+        work::run(options.py(), is_instant, move || {
+            let answer = either!(&held, |own| question.ask(own, &starts, precision))?;
             let notes = wording::notes(answer.notes());
             Ok((Records { answer }, notes))
         })
@@ -256,8 +351,9 @@ impl Model {
     }
 
     fn graph(&self, py: Python<'_>, svg: bool) -> PyResult<Noted> {
-        self.with(py, move |chain| {
-            let diagram = Diagram::new(&chain);
+        let held = self.0.clone();
+        work::run_aside(py, move || {
+            let diagram = either!(&held, |own| Diagram::new(own));
             let picture = if svg { diagram.to_svg() } else { diagram.to_dot() };
             Ok((picture, diagram.remark().map(String::from).into_iter().collect()))
         })
@@ -275,6 +371,10 @@ impl Model {
         let (py, Conversion { to, probabilities, digits }) =
             (options.py(), options::fill(options)?);
         let by_name = path.map_or(Some(Format::Json), |path| Format::for_output(&path));
+        // A table has no place for actions.
+        let is_process = matches!(self.0, Held::Process(_));
+        let by_name =
+            by_name.map(|own| if is_process && own == Format::Table { Format::Edges } else { own });
         let format = to.or(by_name).ok_or_else(|| {
             refusal(
                 "the file's name shows no format: end it in .json, .csv, .drn or .tra, or pass to=",
@@ -282,30 +382,39 @@ impl Model {
         })?;
         let writer = Writer::new(format).probabilities(probabilities.unwrap_or(false));
         let writer = digits.into_iter().fold(writer, Writer::digits);
-        self.with(py, move |chain| {
+        let held = self.0.clone();
+        work::run_aside(py, move || {
             let mut text = Vec::new();
-            let note = writer.write_parametric(&chain, &mut text).map_err(unwritten)?;
+            let note = held.write(&writer, &mut text)?;
             let is_csv = matches!(format, Format::Table | Format::Edges);
-            let doubt = is_csv.then(|| note_if_doubted(&text)).flatten();
+            let doubt = (is_csv && !is_process).then(|| note_if_doubted(&text)).flatten();
             Ok((String::from_utf8_lossy(&text).into(), wording::notes(note.iter().chain(&doubt))))
         })
     }
 
-    /// The chain's file, for a pickle. Its states go by number, since reading composes the accents in names.
+    /// The chain file, for a pickle. Its states go by number, since reading composes the accents in names.
     fn dump(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
-        self.with(py, |chain| {
-            let numbers = chain.ids().map(|state| state.position().to_string());
+        let (held, numbers) =
+            (self.0.clone(), (0..self.__len__()).map(|position| position.to_string()));
+        work::run_aside(py, move || {
             let mut file = Vec::new();
-            Writer::new(Format::Json)
-                .write_parametric(&chain.with_names(numbers)?, &mut file)
-                .map_err(unwritten)?;
+            either!(held, into | own | own.with_names(numbers))?
+                .write(&Writer::new(Format::Json), &mut file)?;
             Ok(file)
         })
     }
 
     #[staticmethod]
-    fn restore(py: Python<'_>, file: PyBackedBytes, names: Vec<String>) -> PyResult<Self> {
+    fn restore(
+        py: Python<'_>,
+        file: PyBackedBytes,
+        names: Vec<String>,
+        has_choices: bool,
+    ) -> PyResult<Self> {
         let reader = Reader::new().format(Format::Json).literal(true).as_is(true);
-        work::run_aside(py, move || reader.read_parametric(&file)?.with_names(names)).map(Self::new)
+        work::run_aside(py, move || match has_choices {
+            true => reader.read_process(&file)?.with_names(names).map(Self::of_process),
+            false => reader.read_parametric(&file)?.with_names(names).map(Self::new),
+        })
     }
 }

@@ -1,4 +1,4 @@
-//! Chains from files, from their contents, from frames and from lists of rows.
+//! Chains and processes from files, from their contents, from frames and from lists of rows.
 
 use std::path::PathBuf;
 
@@ -14,15 +14,29 @@ use crate::options::fill;
 use crate::{scalars, work};
 
 #[pyfunction]
-pub(crate) fn from_file(path: PathBuf, options: &Bound<PyDict>) -> PyResult<Model> {
+pub(crate) fn from_file(
+    path: PathBuf,
+    has_choices: bool,
+    options: &Bound<PyDict>,
+) -> PyResult<Model> {
     let reader: Reader = fill(options)?;
-    work::run_aside(options.py(), move || reader.open_parametric(path)).map(Model::new)
+    work::run_aside(options.py(), move || match has_choices {
+        true => reader.open_process(path).map(Model::of_process),
+        false => reader.open_parametric(path).map(Model::new),
+    })
 }
 
 #[pyfunction]
-pub(crate) fn from_bytes(data: PyBackedBytes, options: &Bound<PyDict>) -> PyResult<Model> {
+pub(crate) fn from_bytes(
+    data: PyBackedBytes,
+    has_choices: bool,
+    options: &Bound<PyDict>,
+) -> PyResult<Model> {
     let reader: Reader = fill(options)?;
-    work::run_aside(options.py(), move || reader.read_parametric(&data)).map(Model::new)
+    work::run_aside(options.py(), move || match has_choices {
+        true => reader.read_process(&data).map(Model::of_process),
+        false => reader.read_parametric(&data).map(Model::new),
+    })
 }
 
 /// A column's texts, or its kind of number and its bytes in the machine's order.
@@ -38,6 +52,7 @@ pub(crate) fn from_frame(
     index_levels: usize,
     column_axis: String,
     states: Vec<String>,
+    has_choices: bool,
     options: &Bound<PyDict>,
 ) -> PyResult<Model> {
     let column = |cells| match cells {
@@ -52,7 +67,10 @@ pub(crate) fn from_frame(
     let columns = columns.into_iter().map(|(heading, cells)| (heading, column(cells))).collect();
     let (reader, frame) =
         (fill::<Reader>(options)?, Frame { columns, index_levels, column_axis, states });
-    work::run_aside(options.py(), move || reader.read_frame(frame)).map(Model::new)
+    work::run_aside(options.py(), move || match has_choices {
+        true => reader.read_process_frame(frame).map(Model::of_process),
+        false => reader.read_frame(frame).map(Model::new),
+    })
 }
 
 #[pyfunction]
@@ -84,7 +102,7 @@ pub(crate) fn from_rows(
                 }
             }?;
         }
-        moves.finish(py, count)
+        moves.finish(py, count, false)
     })
 }
 

@@ -41,6 +41,8 @@ pub(crate) fn action(action: &Action) -> String {
         Action::AskAbsorption => "use solve()",
         Action::AskMeanTime => "use reach() with steps=True",
         Action::AskStationary => "use stationary()",
+        Action::AskBest => "use absorb.MDP with maximize() or minimize()",
+        Action::Policy => "use MDP.under(), or pass policy= for a file,",
         Action::Sample => "use sample()",
         other => return other.to_string(),
     };

@@ -6,7 +6,7 @@ use crate::StateId;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Finding {
-    /// `never-entered`, `unreachable`, `trap`, `lockstep`, `flicker` or `fills`.
+    /// `never-entered`, `unreachable`, `trap`, `lockstep`, `flicker` or `fills`. A decision process may have a `loop`.
     pub kind: &'static str,
     /// The states concerned.
     pub states: Vec<StateId>,

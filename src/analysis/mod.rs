@@ -42,7 +42,9 @@
 //! on or very near a rounding tie gets about a second's further work, and otherwise has one more digit.
 
 mod absorption;
+mod best;
 mod check;
+mod discount;
 pub(crate) mod doomsday;
 pub(crate) mod evaluation;
 mod finding;
@@ -69,6 +71,7 @@ pub(crate) mod typed;
 mod visits;
 
 pub use absorption::{Absorption, AbsorptionQuestion};
+pub use best::{Best, BestQuestion, Optimum};
 pub use check::Check;
 pub use evaluation::precision::Precision;
 pub use finding::Finding;
@@ -86,6 +89,7 @@ pub use typed::values::Values;
 pub use visits::VisitsQuestion;
 
 pub(crate) use absorption::SolveOptions;
+pub(crate) use best::BestOptions;
 pub(crate) use check::CheckOptions;
 pub(crate) use passage::PassageOptions;
 pub(crate) use reach::ReachOptions;

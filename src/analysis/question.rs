@@ -38,6 +38,11 @@ pub(crate) trait Ask: Debug + Send + Sync {
         false
     }
 
+    /// Whether it can be asked of a decision process.
+    fn takes_choices(&self) -> bool {
+        false
+    }
+
     /// The rewards that it sums over moves.
     fn rewards(&self) -> &[String] {
         &[]
@@ -79,9 +84,9 @@ pub(super) fn table_of(
     evaluated: Evaluated,
 ) -> Table {
     let zero = evaluated.number(BigRational::default());
-    let Evaluated { figures, counts, has_longer, .. } = evaluated;
+    let Evaluated { figures, others, has_longer, .. } = evaluated;
     let mut figures = figures.map(Cell::Number);
-    figures.extend(counts.map(Cell::Count));
+    figures.extend(others);
     let mut table = Table::new(about, fields, subjects, &figures.places, figures.values, zero);
     if has_longer {
         let statement =
@@ -109,6 +114,9 @@ fn answer_plainly<'a>(
     precision: Precision,
 ) -> Result<Table> {
     let (model, is_rational) = (&*chain.model, question.is_rational(&chain.model));
+    if !question.takes_choices() {
+        model.check_no_choices()?;
+    }
     if !is_rational {
         model.check_numbers("with rates, the answer at a given time")?;
     }

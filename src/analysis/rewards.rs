@@ -26,14 +26,7 @@ impl<'a> Earnings<'a> {
         let payoff = payoff.map(|name| model.reward(name)).transpose()?;
         if let Some(Reward { name, on_states, on_moves, .. }) = payoff {
             if on_states.is_empty() && !on_moves.is_empty() {
-                let reason = format!(
-                    "a payoff is paid for a state, and {} has amounts only on moves",
-                    Quoted(name)
-                );
-                return Err(Error::unsuitable(
-                    reason,
-                    Remedy::using(Setting::text("reward", name), "in its place"),
-                ));
+                return Err(only_on_moves(name));
             } else if rewards.is_empty() {
                 rewards.push(Cow::Owned(Reward::named(name)));
             }
@@ -49,15 +42,7 @@ impl<'a> Earnings<'a> {
         is_stop: impl Fn(usize) -> bool,
     ) -> Result<Self> {
         if let Some(prize) = self.rewards.iter().find(|reward| is_a_prize(reward, &is_stop)) {
-            let reason = format!(
-                "{} has amounts only in states where a run stops, so a run never earns it on a move",
-                Quoted(&prize.name)
-            );
-            let remedy = Remedy::using(
-                Setting::text("payoff", &prize.name),
-                "in its place, to pay it once at the end",
-            );
-            return Err(Error::unsuitable(reason, remedy));
+            return Err(unearned(prize));
         }
         let Some(payoff) = self.payoff else { return Ok(self) };
         let mut arrivals = Vec::new();
@@ -97,4 +82,26 @@ pub(crate) fn is_a_prize(reward: &Reward, is_stop: impl Fn(usize) -> bool) -> bo
     let Reward { on_states, on_moves, on_repeats, .. } = reward;
     let has_only_states = on_moves.is_empty() && on_repeats.is_empty() && !on_states.is_empty();
     has_only_states && on_states.iter().all(|(state, _)| is_stop(*state as usize))
+}
+
+/// The refusal of a reward that [is a prize](is_a_prize).
+pub(super) fn unearned(prize: &Reward) -> Error {
+    let reason = format!(
+        "{} has amounts only in states where a run stops, so a run never earns it on a move",
+        Quoted(&prize.name)
+    );
+    Error::unsuitable(
+        reason,
+        Remedy::using(
+            Setting::text("payoff", &prize.name),
+            "in its place, to pay it once at the end",
+        ),
+    )
+}
+
+/// The refusal of a payoff that has no amount in any state.
+pub(super) fn only_on_moves(name: &str) -> Error {
+    let reason =
+        format!("a payoff is paid for a state, and {} has amounts only on moves", Quoted(name));
+    Error::unsuitable(reason, Remedy::using(Setting::text("reward", name), "in its place"))
 }

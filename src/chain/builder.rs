@@ -6,6 +6,8 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 use num_traits::{One, Zero};
 
+use super::amounts::EdgeReward;
+use super::choice_list::ChoiceList;
 use super::definition::Chain;
 use super::edges::{Edges, RowFault};
 use super::formula_rows::FormulaEdges;
@@ -43,15 +45,10 @@ pub struct Builder {
     pub(crate) kind: Option<WeightKind>,
     /// The weights that are formulas. Each of their edges has the weight 1, to hold its place.
     pub(crate) formulas: FormulaEdges,
-    names: NameTable,
-    rewards: Vec<MoveRewards>,
-}
-
-/// One reward's values, each with the state that its move leaves and the number of the move.
-#[derive(Debug)]
-struct MoveRewards {
-    name: String,
-    values: Vec<(u32, usize, Formula)>,
+    /// For a decision process. The edges then leave its rows, and not the states.
+    pub(crate) choices: Option<ChoiceList>,
+    pub(super) names: NameTable,
+    pub(crate) rewards: Vec<EdgeReward>,
 }
 
 impl Builder {
@@ -86,6 +83,13 @@ impl Builder {
         StateId::new(self.names.intern(name))
     }
 
+    /// The row that a state's next move is part of. In a decision process it is that of the action in hand.
+    #[inline]
+    pub(crate) fn row_of(&mut self, state: usize) -> usize {
+        let Some(choices) = &mut self.choices else { return state };
+        choices.latest_of(state).unwrap_or_else(|| choices.row(state, ""))
+    }
+
     /// Adds a move. Repeats of a move add up and keep their own rewards, and a move of weight 0 is left out.
     ///
     /// # Errors
@@ -97,7 +101,8 @@ impl Builder {
         weight: impl Weight,
     ) -> Result<&mut Self> {
         let (from, to) = (from.within(self.names.len())?, to.within(self.names.len())?);
-        match weight.exact().and_then(|weight| self.edges.push(from, to, weight)) {
+        let row = self.row_of(from);
+        match weight.exact().and_then(|weight| self.edges.push(row, to, weight)) {
             Some(()) => Ok(self),
             None => Err(invalid_weight(self.names.get(from), self.names.get(to))),
         }
@@ -122,7 +127,8 @@ impl Builder {
         weight: Formula,
     ) -> Result<&mut Self> {
         let (from, to) = (from.within(self.names.len())?, to.within(self.names.len())?);
-        match self.push_formula(from, to, weight) {
+        let row = self.row_of(from);
+        match self.push_formula(row, to, weight) {
             Some(()) => Ok(self),
             None => Err(invalid_weight(self.names.get(from), self.names.get(to))),
         }
@@ -168,8 +174,19 @@ impl Builder {
     }
 
     pub(super) fn finish_as_given(mut self) -> Result<Model> {
+        self.check_no_actions()?;
         let names = Names::Listed(std::mem::take(&mut self.names));
         self.finish_named(names)
+    }
+
+    pub(crate) fn check_no_actions(&self) -> Result<()> {
+        let refusal = || {
+            Error::unsuitable(
+                "a chain has no actions",
+                Remedy::edit("build a `Process` in its place"),
+            )
+        };
+        self.choices.as_ref().map_or(Ok(()), |_| Err(refusal()))
     }
 
     pub(crate) fn finish_named(self, mut names: Names) -> Result<Model> {
@@ -180,25 +197,49 @@ impl Builder {
     /// The number of the reward with this name, which is added if it is new.
     pub(crate) fn declare_reward(&mut self, name: &str) -> usize {
         self.rewards.iter().position(|reward| reward.name == name).unwrap_or_else(|| {
-            self.rewards.push(MoveRewards { name: name.into(), values: Vec::new() });
+            self.rewards.push(EdgeReward::named(name));
             self.rewards.len() - 1
         })
     }
 
     /// [`Self::reward`] by its number.
     pub(crate) fn earn(&mut self, reward: usize, amount: Formula) {
-        if let Some(from) = self.edges.last_source().filter(|_| !amount.is_zero()) {
-            self.rewards[reward].values.push((from, self.edges.len() - 1, amount));
+        if self.edges.last_source().is_some() {
+            self.rewards[reward].push(self.edges.len() - 1, amount);
+        }
+    }
+
+    /// [`Self::earn`] for a whole number.
+    #[inline]
+    pub(crate) fn earn_whole(&mut self, reward: usize, amount: i128) {
+        if amount != 0 && self.edges.last_source().is_some() {
+            self.rewards[reward].edges.push(self.edges.len() as u32 - 1);
+            self.rewards[reward].amounts.push_whole(amount);
         }
     }
 
     /// Makes each state `s` of the moves so far the state `states[s]`.
     pub(crate) fn renumber(&mut self, states: &[u32]) {
-        let edges = std::mem::take(&mut self.edges);
-        self.edges.append(edges, states);
-        for (from, ..) in self.rewards.iter_mut().flat_map(|reward| &mut reward.values) {
-            *from = states[*from as usize];
+        self.edges.map_targets(states);
+        match &mut self.choices {
+            Some(choices) => choices.renumber(states),
+            None => self.edges.map_sources(|from| states[from]),
         }
+    }
+
+    /// Adds the moves of a builder whose state `s` is the state `states[s]` here, and gives its rows' numbers here.
+    pub(crate) fn append(&mut self, later: Self, states: &[u32]) -> Vec<u32> {
+        let mut rows = states.to_vec();
+        if let (Some(choices), Some(later)) = (&mut self.choices, later.choices) {
+            rows = (choices.len() as u32..).take(later.len()).collect();
+            choices.append(later, states);
+        }
+        for reward in later.rewards {
+            let number = self.declare_reward(&reward.name);
+            self.rewards[number].append(self.edges.len(), reward);
+        }
+        self.edges.append(later.edges, &rows, states);
+        rows
     }
 
     /// The model, which takes the `names` if all is well.
@@ -231,13 +272,15 @@ impl Builder {
         if self.kind.is_none() && !weights.is_empty() && (0..model.len()).all(sums_to_one) {
             model.kind = WeightKind::Probabilities;
         }
-        model.rewards =
-            self.rewards.iter().map(|given| self.by_move(given, &model, &weights)).collect();
+        if self.choices.is_none() {
+            model.rewards =
+                self.rewards.iter().map(|given| self.by_move(given, &model, &weights)).collect();
+        }
         Ok(model)
     }
 
     /// `formulas` has each edge's weight, if the model's rows are formulas.
-    fn by_move(&self, given: &MoveRewards, model: &Model, formulas: &[Formula]) -> Reward {
+    fn by_move(&self, given: &EdgeReward, model: &Model, formulas: &[Formula]) -> Reward {
         let share = |from: usize, edge: usize| {
             let to = self.edges.target(edge);
             if let Some(weight) = formulas.get(edge) {
@@ -247,16 +290,18 @@ impl Builder {
             let ((top, bottom), weight) = (self.edges.weight(edge), model.rows.weight(from, to));
             RBig::from_parts((top * model.scale(from)).into(), bottom * weight).into()
         };
-        let (mut single, mut repeated) = (Vec::with_capacity(given.values.len()), BTreeSet::new());
+        let (mut single, mut repeated) = (Vec::with_capacity(given.edges.len()), BTreeSet::new());
         let moves = self.edges.by_state(model.len());
         let has_repeats =
             |from: usize| moves.count(from..from + 1) > model.rows.columns(from).len();
         let has_repeats: Vec<_> = (0..model.len()).map(has_repeats).collect();
-        for (from, edge, amount) in &given.values {
-            let ends = (*from, self.edges.target(*edge) as u32);
-            if !has_repeats[*from as usize] || share(*from as usize, *edge).is_one() {
-                single.push((ends, amount.clone()));
-            } else if !share(*from as usize, *edge).is_zero() {
+        let sources: Vec<_> = self.edges.sources().collect();
+        for (place, &edge) in given.edges.iter().enumerate() {
+            let (from, edge) = (sources[edge as usize] as usize, edge as usize);
+            let ends = (from as u32, self.edges.target(edge) as u32);
+            if !has_repeats[from] || share(from, edge).is_one() {
+                single.push((ends, given.amounts.get(place)));
+            } else if !share(from, edge).is_zero() {
                 repeated.insert(ends);
             }
         }
@@ -273,14 +318,6 @@ impl Builder {
             reward.set_on_repeats(repeats.filter(|repeat| !repeat.share.is_zero()).collect());
         }
         reward
-    }
-}
-
-impl MoveRewards {
-    fn amount(&self, edge: usize) -> Formula {
-        let first = self.values.partition_point(|(_, other, _)| *other < edge);
-        let amounts = self.values[first..].iter().take_while(|(_, other, _)| *other == edge);
-        amounts.map(|(.., amount)| amount.clone()).sum()
     }
 }
 

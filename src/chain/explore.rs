@@ -115,7 +115,7 @@ impl<S: Hash + Eq + Debug> Chain<S> {
 #[must_use = "an explorer does nothing until `explore` is called"]
 pub struct Explorer<S> {
     values: Values<S>,
-    builder: Builder,
+    pub(super) builder: Builder,
     limit: usize,
 }
 
@@ -124,6 +124,9 @@ pub struct Explorer<S> {
 pub struct Successors<S> {
     /// A weight is `None` if it was a fraction over zero.
     moves: Vec<(S, Option<RBig>)>,
+    /// The number of the first move of each action, and that of its name.
+    actions: Vec<(usize, usize)>,
+    action_names: NameTable,
     /// The number of a move in `moves`, the number of a reward, and the amount.
     amounts: Vec<(usize, usize, Formula)>,
     /// The first reward that could not be added.
@@ -137,6 +140,12 @@ pub struct Successors<S> {
 }
 
 impl<S> Successors<S> {
+    /// Begins an action, whose moves are those that are added next. See [`Explorer::explore_process`].
+    pub fn action(&mut self, name: &str) -> &mut Self {
+        self.actions.push((self.moves.len(), self.action_names.intern(name)));
+        self
+    }
+
     /// Adds a move. Repeats add up, and a move of weight 0 leads nowhere.
     pub fn add(&mut self, next: S, weight: impl Weight) -> &mut Self {
         self.moves.push((next, weight.exact()));
@@ -184,11 +193,30 @@ impl<S: Hash + Eq + Debug> Explorer<S> {
     ///
     /// # Errors
     /// Those of [`Chain::explore`].
-    pub fn explore(mut self, mut rule: impl FnMut(&S, &mut Successors<S>)) -> Result<Chain<S>> {
+    pub fn explore(self, rule: impl FnMut(&S, &mut Successors<S>)) -> Result<Chain<S>> {
+        let chain = self.follow(rule)?;
+        chain.model.check_no_choices().map(|()| chain)
+    }
+
+    /// The model has choices if the rule names an action.
+    pub(super) fn follow(
+        mut self,
+        mut rule: impl FnMut(&S, &mut Successors<S>),
+    ) -> Result<Chain<S>> {
+        let (actions, action_names) = Default::default();
         let (reporter, starts) = (Reporter::current(), self.values.len());
         let (moves, amounts, fault, reward_names, state, label_names, labels) = Default::default();
-        let mut found =
-            Successors { moves, amounts, fault, reward_names, state, label_names, labels };
+        let mut found = Successors {
+            moves,
+            actions,
+            action_names,
+            amounts,
+            fault,
+            reward_names,
+            state,
+            label_names,
+            labels,
+        };
         while let Some(value) = self.values.get_index(found.state as usize) {
             reporter.report(Phase::Exploring, found.state as usize, self.values.len())?;
             rule(value, &mut found);
@@ -209,13 +237,21 @@ impl<S: Hash + Eq + Debug> Explorer<S> {
     fn add_moves(&mut self, found: &mut Successors<S>) -> Result<()> {
         found.fault.take().map_or(Ok(()), Err)?;
         let mut amounts = found.amounts.drain(..).peekable();
+        let mut actions = found.actions.drain(..).peekable();
+        let mut begin_actions = |builder: &mut Builder, moves: usize| {
+            while let Some((_, name)) = actions.next_if(|(first, _)| *first <= moves) {
+                builder.choice_list().row(found.state as usize, found.action_names.get(name));
+            }
+        };
         for (number, (next, weight)) in found.moves.drain(..).enumerate() {
+            begin_actions(&mut self.builder, number);
             self.add_move(found.state as usize, next, weight)?;
             while let Some((_, reward, amount)) = amounts.next_if(|(of, ..)| *of == number) {
                 let reward = self.builder.declare_reward(found.reward_names.get(reward));
                 self.builder.earn(reward, amount);
             }
         }
+        begin_actions(&mut self.builder, usize::MAX);
         Ok(())
     }
 
@@ -226,7 +262,8 @@ impl<S: Hash + Eq + Debug> Explorer<S> {
         };
         // A move that never happens must not lead the search on.
         let to = if weight.is_zero() { from } else { self.values.insert_full(next).0 };
-        self.builder.edges.push(from, to, weight);
+        let row = self.builder.row_of(from);
+        self.builder.edges.push(row, to, weight);
         if self.values.len() > self.limit {
             return Err(Error::TooManyStates { limit: self.limit });
         }
@@ -235,9 +272,14 @@ impl<S: Hash + Eq + Debug> Explorer<S> {
 
     /// The chain, whose first so many states are its start.
     fn finish(self, starts: usize) -> Result<Chain<S>> {
-        let model = self.builder.assemble(&mut Names::Numbered(self.values.len()), |_, _, _| false);
-        let mut model =
-            model.map_err(|fault| fault.into_error(|state| describe(&self.values[state])))?;
+        let (count, name) = (self.values.len(), |state: usize| describe(&self.values[state]));
+        let mut model = match self.builder.choices {
+            Some(_) => self.builder.finish_choices(Names::Numbered(count), &name)?,
+            None => {
+                let model = self.builder.assemble(&mut Names::Numbered(count), |_, _, _| false);
+                model.map_err(|fault| fault.into_error(name))?
+            }
+        };
         let share = RBig::from_parts(1.into(), starts.into());
         model.start = (0..starts as u32).map(|start| (start, share.clone())).collect();
         Ok(Chain { model: Arc::new(model), values: Some(Arc::new(self.values)) })

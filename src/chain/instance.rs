@@ -63,7 +63,7 @@ impl Template {
         model.rewards = rewards.collect::<Result<_>>()?;
         (model.start, model.labels) = (given.start.clone(), given.labels.clone());
         (model.symbols, model.notes) = (given.symbols.clone(), given.notes.clone());
-        model.parameters = substitution.free;
+        (model.parameters, model.choices) = (substitution.free, given.choices.clone());
         model.template = given.has_parameters().then(|| Arc::new(self));
         Ok(model)
     }

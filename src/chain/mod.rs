@@ -1,8 +1,11 @@
 //! The chain itself: its states, its moves and what is attached to them.
 
+pub(crate) mod amounts;
 mod attachments;
 mod builder;
 mod canonical;
+mod choice_list;
+pub(crate) mod choices;
 pub(crate) mod classes;
 mod definition;
 pub(crate) mod edges;
@@ -14,6 +17,10 @@ pub(crate) mod model;
 pub(crate) mod names;
 mod parametric;
 mod parametric_parts;
+pub(crate) mod policy;
+pub(crate) mod process;
+mod process_builder;
+mod process_parts;
 pub(crate) mod reward;
 mod state;
 mod state_id;
@@ -27,6 +34,8 @@ pub use definition::{Chain, Named, StateType};
 pub use explore::{Explorer, Successors};
 pub(crate) use parametric::value_over_zero;
 pub use parametric::{AnyChain, Parametric};
+pub use policy::Policy;
+pub use process::Process;
 pub use state::{Label, State};
 pub use state_id::StateId;
 pub use structure::Class;

@@ -8,6 +8,7 @@ use dashu_ratio::RBig;
 use foldhash::HashSet;
 use unicode_normalization::UnicodeNormalization;
 
+use super::choices::Choices;
 use super::classes::Classes;
 use super::edges::ScaledRows;
 use super::names::{NameTable, Names, nearest};
@@ -28,6 +29,8 @@ pub(crate) struct Model {
     /// Integer weights. A move's probability is its weight over its row's total.
     pub(crate) rows: Rows,
     pub(crate) kind: WeightKind,
+    /// In a decision process these hold the moves and what they earn, and the rows are empty.
+    pub(crate) choices: Option<Arc<Choices>>,
     /// See [`Self::scale`].
     scales: Option<Naturals>,
     pub(crate) names: Names,
@@ -50,6 +53,20 @@ pub(crate) struct Model {
     spelled_names: OnceLock<NameTable>,
 }
 
+/// The refusal of a chain's question, for a process in which a state has these two actions.
+pub(crate) fn several_actions(state: &str, actions: [&str; 2]) -> Error {
+    let (state, [first, second]) = (Quoted(state), actions.map(Quoted));
+    Error::Unsuitable {
+        reason: format!(
+            "this is a decision process (an MDP), since the state {state} has several actions, such as {first} and {second}"
+        ),
+        remedies: vec![
+            Remedy::new(Action::AskBest, "to find the best ones"),
+            Remedy::new(Action::Policy, "to make it a chain"),
+        ],
+    }
+}
+
 pub(crate) type ParameterValues = BTreeMap<String, RBig>;
 
 /// A model as it was given, and the values of some of its parameters. Its rows need not sum to 1 yet.
@@ -70,6 +87,7 @@ impl Model {
         Self {
             rows,
             kind,
+            choices: None,
             scales,
             names,
             symbols,
@@ -82,6 +100,10 @@ impl Model {
             classes,
             spelled_names,
         }
+    }
+
+    pub(super) fn into_parts(self) -> (ScaledRows, Names) {
+        (ScaledRows { rows: self.rows, scales: self.scales }, self.names)
     }
 
     /// What a row's given weights were multiplied by to make them integers.
@@ -168,9 +190,10 @@ impl Model {
     pub(super) fn spelled_names(&self) -> &NameTable {
         match &self.names {
             Names::Listed(table) => table,
-            Names::Numbered(count) => self.spelled_names.get_or_init(|| {
+            names => self.spelled_names.get_or_init(|| {
                 let mut table = NameTable::default();
-                (0..*count).for_each(|number| _ = table.intern(itoa::Buffer::new().format(number)));
+                (0..names.len())
+                    .for_each(|number| _ = table.intern(itoa::Buffer::new().format(number)));
                 table
             }),
         }
@@ -193,7 +216,40 @@ impl Model {
     }
 
     pub(crate) fn is_absorbing(&self, state: usize) -> bool {
-        self.rows.columns(state).iter().all(|&to| to as usize == state)
+        match &self.choices {
+            Some(choices) => choices.is_absorbing(state),
+            None => self.rows.columns(state).iter().all(|&to| to as usize == state),
+        }
+    }
+
+    /// For each state, whether another may lead to it.
+    pub(crate) fn entered(&self) -> Vec<bool> {
+        self.choices.as_ref().map_or_else(|| self.rows.entered(), |choices| choices.entered())
+    }
+
+    /// The first state that has no moves, not even a loop.
+    pub(crate) fn first_without_moves(&self) -> Option<usize> {
+        (0..self.len()).find(|&state| match &self.choices {
+            Some(choices) => choices.actions.get(choices.of(state).start).is_none(),
+            None => self.rows.columns(state).is_empty(),
+        })
+    }
+
+    /// For a reader, while it has the only copy.
+    pub(crate) fn choices_mut(&mut self) -> Option<&mut Choices> {
+        self.choices.as_mut().and_then(Arc::get_mut)
+    }
+
+    /// Refuses a decision process, where only a chain will do.
+    pub(crate) fn check_no_choices(&self) -> Result<()> {
+        let Some(choices) = &self.choices else { return Ok(()) };
+        let example = |state: usize| {
+            let actions = [0, 1]
+                .map(|nth| choices.actions.get(choices.of(state).start + nth).unwrap_or_default());
+            several_actions(&self.names.get(state), actions)
+        };
+        let plain = || Error::unsuitable("this is a decision process (an MDP)", Action::Policy);
+        Err(choices.deciding().next().map_or_else(plain, example))
     }
 
     /// The state with this name, or else the only state with this label.

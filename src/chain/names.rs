@@ -10,6 +10,36 @@ pub(crate) enum Names {
     /// `0`, `1`, … up to a count.
     Numbered(usize),
     Listed(NameTable),
+    /// Some states, and then a name for each of their choices. These serve while the choices' rows are checked.
+    WithChoices(Box<Names>, Box<ActionNames>),
+}
+
+/// Whose each choice is, and what its action is called.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ActionNames {
+    pub(crate) owners: Vec<u32>,
+    /// For each choice, a number in the table, or [`Self::NONE`].
+    pub(crate) numbers: Vec<u32>,
+    pub(crate) table: NameTable,
+}
+
+impl ActionNames {
+    /// The action of the one choice that a state with no action is given.
+    pub(crate) const NONE: u32 = u32::MAX;
+
+    /// What messages call a choice, given the name of its state.
+    pub(super) fn with_state<'a>(&self, choice: usize, state: Cow<'a, str>) -> Cow<'a, str> {
+        match self.get(choice).filter(|action| !action.is_empty()) {
+            Some(action) => format!("{state} (action {action})").into(),
+            None => state,
+        }
+    }
+
+    pub(crate) fn get(&self, choice: usize) -> Option<&str> {
+        Some(self.numbers[choice])
+            .filter(|&number| number != Self::NONE)
+            .map(|number| self.table.get(number as usize))
+    }
 }
 
 impl Names {
@@ -17,6 +47,7 @@ impl Names {
         match self {
             Self::Numbered(count) => *count,
             Self::Listed(table) => table.len(),
+            Self::WithChoices(states, actions) => states.len() + actions.owners.len(),
         }
     }
 
@@ -25,6 +56,12 @@ impl Names {
         match self {
             Self::Numbered(_) => state.to_string().into(),
             Self::Listed(table) => table.get(state).into(),
+            Self::WithChoices(states, actions) => {
+                let Some(choice) = state.checked_sub(states.len()) else {
+                    return states.get(state);
+                };
+                actions.with_state(choice, states.get(actions.owners[choice] as usize))
+            }
         }
     }
 
@@ -32,6 +69,7 @@ impl Names {
         match self {
             Self::Numbered(count) => plain_number(name).filter(|state| state < count),
             Self::Listed(table) => table.find(name),
+            Self::WithChoices(states, _) => states.find(name),
         }
     }
 
@@ -50,7 +88,7 @@ impl Names {
     /// The names that were spelled out.
     pub(crate) fn listed(&self) -> impl Iterator<Item = &str> {
         let table = match self {
-            Self::Numbered(_) => None,
+            Self::Numbered(_) | Self::WithChoices(..) => None,
             Self::Listed(table) => Some(table),
         };
         table.into_iter().flat_map(NameTable::iter)

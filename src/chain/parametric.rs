@@ -50,10 +50,10 @@ pub struct Parametric {
     pub(crate) chain: Chain,
 }
 
-/// A [`Chain`] or a [`Parametric`] one, for what can show either.
+/// A [`Chain`], a [`Parametric`] one or a [`Process`](crate::Process), for what can show any of them.
 pub trait AnyChain<S: StateType = Named>: sealed::Inner<S> {}
 
-mod sealed {
+pub(super) mod sealed {
     pub trait Inner<S> {
         fn inner(&self) -> &super::Chain<S>;
     }

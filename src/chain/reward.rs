@@ -1,6 +1,6 @@
 //! What a chain's states and moves earn.
 
-use num_traits::Zero;
+use num_traits::{One, Zero};
 
 use crate::graph::rows::Rows;
 use crate::number::formula::Formula;
@@ -129,5 +129,38 @@ impl Reward {
         let before = self.on_moves.drain(..).map(|(from, to, value)| ((from, to), value));
         let sums = add_up(before.chain(added));
         self.on_moves.extend(sums.into_iter().map(|((from, to), value)| (from, to, value)));
+    }
+}
+
+/// A move's lines: each one's share of its weight, and what that earns of each reward. The move is
+/// cut wherever one of the rewards goes on to its next repeat.
+pub(crate) fn lines_of(
+    rewards: &[&Reward],
+    from: usize,
+    to: usize,
+) -> Vec<(Formula, Vec<Formula>)> {
+    // For each reward, its amounts from the last, with the share that is left of each.
+    let parts_of = |reward: &&Reward| match reward.repeats(from, to) {
+        [] => vec![(Formula::one(), reward.on_move(from, to))],
+        repeats => repeats.iter().rev().map(|r| (r.share.clone(), r.amount.clone())).collect(),
+    };
+    let (mut parts, mut lines): (Vec<Vec<_>>, _) =
+        (rewards.iter().map(parts_of).collect(), Vec::new());
+    // Formulas have no order. Any cut keeps the means, and rewards from one list share their cuts.
+    let is_less = |a: &Formula, b: &Formula| (a - b).is_negative();
+    loop {
+        let varying = parts.iter().filter(|own| own.len() > 1).map(|own| &own[own.len() - 1].0);
+        let cut = varying.reduce(|a, b| if is_less(b, a) { b } else { a }).cloned();
+        let rest = || parts.first().map_or(Formula::one(), |own| own[0].0.clone());
+        let share = cut.clone().unwrap_or_else(rest);
+        lines.push((share.clone(), parts.iter().map(|own| own[own.len() - 1].1.clone()).collect()));
+        if cut.is_none() {
+            return lines;
+        }
+        for own in &mut parts {
+            let last = own.len() - 1;
+            own[last].0 = &own[last].0 - &share;
+            own.pop_if(|(left, _)| left.is_zero() && last > 0);
+        }
     }
 }

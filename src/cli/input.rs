@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::format::{Options, Reader, parse_number};
+use crate::format::{Contents, Options, Reader, parse_number};
 use crate::{BigRational, Chain, Parametric};
 use anyhow::{Context, Result};
 use clap::Args;
@@ -28,13 +28,13 @@ impl ChainFile {
     }
 
     pub(crate) fn load_parametric(&self) -> Result<Parametric> {
-        self.load_for(&[])
+        self.load_as(Contents::Chain, &[])
     }
 
-    /// For a question that uses some rewards.
-    pub(crate) fn load_for(&self, rewards: &[String]) -> Result<Parametric> {
+    /// For a command that uses some rewards. Unless a chain is `wanted`, the model may have choices.
+    pub(crate) fn load_as(&self, wanted: Contents, rewards: &[String]) -> Result<Parametric> {
         let reader = Reader {
-            options: Options { rewards_in_use: rewards.into(), ..self.options.0.clone() },
+            options: Options { wanted, rewards_in_use: rewards.into(), ..self.options.0.clone() },
         };
         let chain = if self.file == Path::new("-") {
             reader.read_parametric(&read_bytes(&self.file)?)

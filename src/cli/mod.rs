@@ -19,7 +19,7 @@ pub use doomsday::doomsday;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use commands::question::{Asking, NoStarts};
-use commands::{convert, explain, fit, graph, report, sample};
+use commands::{best, convert, explain, fit, graph, report, sample};
 use starts::Initial;
 
 use crate::analysis::{
@@ -90,6 +90,8 @@ enum Command {
     /// outcome.
     #[command(after_help = "Example:\n  absorb sensitivity dungeon.csv --from Lobby --target Boss")]
     Sensitivity(Asking<SensitivityOptions>),
+    /// The best actions in a decision process, for one player or two, and their value
+    Best(best::Best),
     /// Draw seeded runs, one on each line
     ///
     /// With no start in the file or the options, runs start from the first state.
@@ -128,6 +130,7 @@ fn execute(arguments: Arguments) -> anyhow::Result<()> {
         Command::Passage(command) => command.run(),
         Command::Stationary(command) => command.run(),
         Command::Sensitivity(command) => command.run(),
+        Command::Best(command) => command.run(),
         Command::Sample(command) => command.run(),
         Command::Fit(command) => command.run(),
         Command::Check(command) => command.run(),

@@ -61,5 +61,6 @@ fn describe(phase: Phase) -> &'static str {
         Phase::Proving => "proving the answer",
         Phase::Reducing => "reducing fractions",
         Phase::Stepping => "stepping",
+        Phase::Choosing => "choosing actions",
     }
 }

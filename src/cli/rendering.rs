@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{output, progress, terminal, wording};
-use crate::present::{Layout, Question, Starts, Style};
+use crate::present::{Answer, Layout, Question, Starts, Style};
 use crate::{Action, Chain, Note, NoteKind, Precision, Remedy};
 
 #[derive(clap::Args)]
@@ -22,25 +22,39 @@ pub(super) struct Rendering {
 }
 
 impl Rendering {
-    /// Works an answer out and prints it. If fractions keep the user waiting, a note says what would
-    /// be quicker.
-    pub(super) fn print(&self, question: &Question, chain: &Chain, starts: &Starts) -> Result<()> {
-        let style = Style {
+    fn style(&self) -> Style {
+        Style {
             layout: self.format,
             digits: self.digits.map(|digits| digits as usize),
             is_wide: self.wide,
             has_bold_headings: terminal::has_styles(),
             wording: wording::action,
-        };
-        let precision = style.precision();
+        }
+    }
+
+    pub(super) fn is_for_people(&self) -> bool {
+        self.format == Layout::Text
+    }
+
+    /// Works an answer out. If fractions keep the user waiting, a note says what would be quicker.
+    pub(super) fn ask(
+        &self,
+        question: &Question,
+        chain: &Chain,
+        starts: &Starts,
+    ) -> Result<Answer> {
+        let precision = self.style().precision();
         let has_fractions = precision == Precision::Exact
             && question.0.is_rational(&chain.model)
             && !chain.model.has_parameters();
         let slow = Note::new(NoteKind::Remark, "these fractions may take long")
             .with(Remedy::new(Action::Digits, "to get a proved answer sooner"));
         let ask = || question.ask(chain, starts, precision);
-        let answer = progress::watch_with_note(has_fractions.then_some(slow), ask)?;
-        let notes = output::write_to(None, |output| Ok(answer.write(style, output)?))?;
+        Ok(progress::watch_with_note(has_fractions.then_some(slow), ask)?)
+    }
+
+    pub(super) fn print(&self, answer: Answer) -> Result<()> {
+        let notes = output::write_to(None, |output| Ok(answer.write(self.style(), output)?))?;
         notes.iter().for_each(terminal::note);
         // The process is about to end, and freeing a large answer would take a tenth of its time.
         std::mem::forget(answer);

@@ -24,6 +24,8 @@ pub(super) fn action(action: &Action) -> String {
         Action::AskAbsorption => "use `absorb solve`",
         Action::AskMeanTime => "use `absorb reach --steps`",
         Action::AskStationary => "use `absorb stationary`",
+        Action::AskBest => "use `absorb best`",
+        Action::Policy => "pass --policy FILE or --policy uniform",
         Action::Sample => "use `absorb sample`",
     };
     words.into()

@@ -17,7 +17,7 @@ use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::Quoted;
 use crate::notation::numeral::Numeral;
 use crate::number::convert::{to_rational, to_ubig};
-use crate::{Error, Parametric, Remedy, Result};
+use crate::{Error, Parametric, Process, Remedy, Result};
 
 /// A number as a program holds it.
 #[derive(Clone, Debug, PartialEq)]
@@ -143,28 +143,60 @@ impl Listing {
         self.checks_spelling = true;
     }
 
+    /// Begins an action of the state at a position. The moves out of it that are added next are this action's.
+    ///
+    /// # Errors
+    /// If there is no such state.
+    pub fn add_action(&mut self, state: usize, name: &str) -> Result<()> {
+        self.check_position(state)?;
+        self.begin_choices()?;
+        self.draft.action_row(state, name);
+        Ok(())
+    }
+
+    fn begin_choices(&mut self) -> Result<()> {
+        if self.draft.builder.choices.is_none() && !self.draft.builder.edges.is_untouched() {
+            return Err(Error::unsuitable(
+                "a move was added before any action",
+                Remedy::edit("add its action first"),
+            ));
+        }
+        self.draft.begin_choices();
+        Ok(())
+    }
+
+    #[inline]
+    fn check_position(&self, state: usize) -> Result<()> {
+        if state < self.states.count {
+            return Ok(());
+        }
+        Err(Error::unsuitable(
+            format!("there is no state at position {state}"),
+            Remedy::edit("add it first"),
+        ))
+    }
+
     /// Adds a move between the states at two positions. Repeats of a move add up.
     ///
     /// # Errors
     /// If there is no such state, or the weight is no number or is negative off the diagonal.
     #[inline]
     pub fn add_move(&mut self, from: usize, to: usize, weight: &Given) -> Result<()> {
-        if from.max(to) >= self.states.count {
-            let reason = format!("there is no state at position {}", from.max(to));
-            return Err(Error::unsuitable(reason, Remedy::edit("add it first")));
-        }
+        self.check_position(from.max(to))?;
+        let row = self.draft.builder.row_of(from);
         if let Given::Integer(count @ 0..) = *weight {
-            self.draft.push_words(0, from, to, count as u64, 1);
+            self.draft.push_words(0, row, to, count as u64, 1);
             return Ok(());
         }
         let names = || (self.states.name(from), self.states.name(to));
         let pushed = match weight {
             Given::Text(cell) => {
-                self.draft.push_cell(0, (from, to), cell.trim(), Numeral::parse, names)
+                self.draft.push_cell(0, (row, to), cell.trim(), Numeral::parse, names)
             }
-            number => self.draft.push(0, (from, to), number.parse(&mut self.scratch), names),
+            number => self.draft.push(0, (row, to), number.parse(&mut self.scratch), names),
         };
-        pushed.map_err(unplaced)
+        let action = || self.draft.builder.choices.as_ref().and_then(|choices| choices.action(row));
+        pushed.map_err(|fault| unplaced(action().into_iter().fold(fault, Fault::in_action)))
     }
 
     /// Lets the move that was added last earn an amount of the named reward.
@@ -189,6 +221,17 @@ impl Listing {
     /// # Errors
     /// If a row has the wrong sum, the moves are in doubt, or an option applies only to files.
     pub fn finish(self) -> Result<Parametric> {
+        self.draft.builder.check_no_actions()?;
+        self.checked()
+    }
+
+    /// [`Self::finish`] for a decision process.
+    pub fn finish_process(mut self) -> Result<Process> {
+        self.begin_choices()?;
+        Process::of(self.checked()?.chain)
+    }
+
+    fn checked(self) -> Result<Parametric> {
         let mut context =
             Context { arrangement: Arrangement::Listing, ..Context::new(&self.options) };
         let model = self.draft.finish(self.states.into_names(), &mut context).map_err(unplaced)?;

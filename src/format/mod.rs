@@ -21,6 +21,7 @@ mod literal;
 #[cfg(feature = "cli")]
 mod matrices;
 mod matrix_market;
+mod policy;
 mod read_back;
 mod reader;
 mod readings;
@@ -50,7 +51,7 @@ pub(crate) use sequences::ExampleColumns;
 pub use sequences::{Examples, Occurrences, Sequences, Symbols};
 pub(crate) use text::csv_output::io_error;
 #[cfg(feature = "cli")]
-pub(crate) use text::options::Options;
+pub(crate) use text::options::{Contents, Options};
 pub use text::selection::Selection;
 pub(crate) use text::spreadsheet::as_cell;
 pub use writer::{Writer, write};

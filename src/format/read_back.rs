@@ -3,12 +3,13 @@
 use super::dispatch::read_model;
 use super::text::context::Context;
 use super::text::encoding::decode;
-use super::text::options::Options;
+use super::text::options::{Contents, Options};
 use crate::{Note, NoteKind, Remedy, Setting};
 
 /// A note for CSV text that is read as it was meant only if its doubts are waved through.
 pub fn note_if_doubted(csv: &[u8]) -> Option<Note> {
-    let (text, options) = (decode(csv).ok()?, Options::default());
+    let (text, options) =
+        (decode(csv).ok()?, Options { wanted: Contents::Either, ..Options::default() });
     let mut context = Context::new(&options);
     read_model(&text, &mut context).ok()?;
     let statement =
@@ -46,10 +47,15 @@ pub(crate) fn lost_by_rewriting(
     // A title, a comment, a remark or an expression leaves a word behind. Headings are only spelled anew.
     let mut kept = foldhash::HashSet::from_iter(words(&String::from_utf8_lossy(&after)));
     kept.extend(
-        [&FROM[..], &TO, &WEIGHT, &["state", "states", "matrix", "moves", "e"]]
-            .concat()
-            .into_iter()
-            .map(String::from),
+        [
+            &FROM[..],
+            &TO,
+            &WEIGHT,
+            &["state", "states", "matrix", "moves", "action", "actions", "e"],
+        ]
+        .concat()
+        .into_iter()
+        .map(String::from),
     );
     let word = words(&before).into_iter().find(|word| !kept.contains(word));
     word.map(|word| format!("its text, such as {}", crate::message::quoting::Quoted(&word)))

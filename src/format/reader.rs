@@ -9,15 +9,15 @@ use super::checkers::companions::read_companions;
 use super::frame::Frame;
 use super::kind::Format;
 use super::listing::Listing;
+use super::policy;
 use super::source::Source;
 use super::state_table::attach;
 use super::text::context::Context;
 use super::text::file::read_file;
-use super::text::options::{ChosenColumns, Options, ParameterValue};
-use super::text::parameters::Parameters;
+use super::text::options::{ChosenColumns, Contents, Options, ParameterValue};
 use super::text::tabular::Tabular;
-use crate::chain::model::Model;
-use crate::{Chain, Error, Note, Parametric, Result, Weight};
+use crate::message::fault::Parsed;
+use crate::{Action, Chain, Error, Note, Parametric, Process, Result, Weight};
 
 /// Reads a chain file, with options.
 ///
@@ -137,6 +137,19 @@ impl Reader {
         self
     }
 
+    /// Names the column of an edge list that holds the actions of a decision process.
+    pub fn action(mut self, column: &str) -> Self {
+        self.options.action = Some(column.into());
+        self
+    }
+
+    /// Makes a decision process a chain, by a table with the columns `state` and `action`. The path `uniform`
+    /// picks each action with the same chance.
+    pub fn policy(mut self, path: impl AsRef<Path>) -> Self {
+        self.options.policy = Some(path.as_ref().into());
+        self
+    }
+
     /// Leaves out a column, and the row or the state of that name. It may be called again.
     pub fn drop(mut self, name: &str) -> Self {
         self.options.drop.push(name.into());
@@ -223,7 +236,49 @@ impl Reader {
     /// Reads a table or an edge list from memory, as its CSV would be read.
     pub fn read_frame(&self, frame: Frame) -> Result<Parametric> {
         self.options.check()?;
-        frame.read(&self.options)
+        self.settle(frame.read(&self.options)?)
+    }
+
+    /// [`Self::open`] for a decision process. A chain is a process in which each state has one action.
+    pub fn open_process(&self, path: impl AsRef<Path>) -> Result<Process> {
+        Process::of(self.for_process().open_parametric(path)?.chain)
+    }
+
+    /// [`Self::read`] for a decision process.
+    pub fn read_process(&self, bytes: &[u8]) -> Result<Process> {
+        Process::of(self.for_process().read_parametric(bytes)?.chain)
+    }
+
+    /// [`Self::read_frame`] for a decision process.
+    pub fn read_process_frame(&self, frame: Frame) -> Result<Process> {
+        Process::of(self.for_process().read_frame(frame)?.chain)
+    }
+
+    fn for_process(&self) -> Self {
+        Self { options: Options { wanted: Contents::Process, ..self.options.clone() } }
+    }
+
+    /// Follows any policy. The model still has choices only if the options want them.
+    fn settle(&self, read: Parametric) -> Result<Parametric> {
+        let Some(choices) = &read.chain.model.choices else {
+            let refusal = Error::unsuitable(
+                "this is a chain, so it has no actions to choose from",
+                Action::Omit("policy"),
+            );
+            return self.options.policy.as_ref().map_or(Ok(read), |_| Err(refusal));
+        };
+        let (has_a_choice, process) =
+            (choices.deciding().next().is_some(), Process::of(read.chain.clone())?);
+        let chain = match (&self.options.policy, self.options.wanted) {
+            (Some(path), _) if path == "uniform" => process.uniform(),
+            (Some(path), _) => self.with_table(path, &mut |rows, _| policy::follow(rows, &process)),
+            (None, Contents::Chain) if has_a_choice => {
+                return read.chain.model.check_no_choices().map(|()| read);
+            }
+            (None, Contents::Chain) => process.uniform(),
+            (None, _) => return Ok(read),
+        };
+        chain.map(Into::into)
     }
 
     /// Starts to take moves from memory, in place of a file.
@@ -247,29 +302,50 @@ impl Reader {
             model = read_companions(path, source.text(), options, model)?;
         }
         if let Some(path) = &options.states {
-            model = self.attach_states(path, &context.parameters, model)?;
+            let notes = self.with_table(path, &mut |rows, own| {
+                own.parameters = context.parameters.clone();
+                attach(rows, &mut model, own)?;
+                own.check_doubts().map(|()| std::mem::take(&mut own.notes))
+            })?;
+            model.notes.extend(notes);
         }
-        context.parameters.into_chain(model, options)
+        self.settle(context.parameters.into_chain(model, options)?)
     }
 
-    fn attach_states(
+    /// Works on the rows of a further file.
+    fn with_table<T>(
         &self,
         path: &Path,
-        parameters: &Parameters,
-        mut model: Model,
-    ) -> Result<Model> {
+        work: &mut dyn FnMut(&Tabular, &mut Context) -> Parsed<T>,
+    ) -> Result<T> {
         let (file, bytes) = (path.to_string_lossy(), read_file(path)?);
         let Options { as_is, decimal_comma, .. } = self.options;
         let options =
             Options { as_is, decimal_comma, lacks_sheet_option: true, ..Options::default() };
         let source = Source::of(&bytes, Some(&file), &options)?;
-        let (cells, mut context) =
-            (source.cells(), Context { parameters: parameters.clone(), ..Context::new(&options) });
-        let attached =
-            Tabular::new(&cells, &[]).and_then(|rows| attach(&rows, &mut model, &mut context));
-        attached
-            .and_then(|()| context.conclude_with(model))
-            .map_err(|fault| source.error(Some(&file), fault))
+        let cells = source.cells();
+        let done =
+            Tabular::new(&cells, &[]).and_then(|rows| work(&rows, &mut Context::new(&options)));
+        done.map_err(|fault| source.error(Some(&file), fault))
+    }
+}
+
+impl Process {
+    /// [`Chain::open`] for a decision process.
+    ///
+    /// # Errors
+    /// Those of a [`Reader`], and if the file has rates or a parameter without a value.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Reader::new().open_process(path)
+    }
+}
+
+/// Reads any format.
+impl FromStr for Process {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Reader::new().read_process(text.as_bytes())
     }
 }
 

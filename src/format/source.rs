@@ -137,8 +137,9 @@ fn explain(text: &str, fault: Fault, options: &Options) -> Fault {
         read_model(part, &mut Context::new(options)).is_ok_and(|model| model.len() > 1)
     };
     // What is wrong with a chain file is not that its moves stand under a key.
-    let is_wrapped =
-        |keys: &String| !["moves", "matrix", "transition_rewards", "rewards"].contains(&&**keys);
+    let is_wrapped = |keys: &String| {
+        !["moves", "actions", "matrix", "transition_rewards", "rewards"].contains(&&**keys)
+    };
     match is_json(text).then(|| keys_of_chain(text, is_chain)).flatten().filter(is_wrapped) {
         Some(keys) => {
             let keys = options.key.iter().fold(keys, |inner, outer| format!("{outer}.{inner}"));

@@ -10,7 +10,7 @@ use super::text::written::{Notation, Written};
 use super::{checkers, edges, json, literal, table};
 use crate::chain::model::Model;
 use crate::generate::jump_chain;
-use crate::{Action, Chain, Note, NoteKind, Parametric, Remedy, Setting, WeightKind};
+use crate::{Action, Chain, Note, NoteKind, Parametric, Process, Remedy, Setting, WeightKind};
 
 /// The most states in a format that writes every zero.
 const MAX_DENSE_STATES: usize = 20_000;
@@ -96,6 +96,11 @@ impl Writer {
         self.write_model(&chain.chain.model, output)
     }
 
+    /// [`Self::write`] for a decision process. JSON, an edge list and DRN can hold one.
+    pub fn write_process(&self, process: &Process, output: impl Write) -> io::Result<Option<Note>> {
+        self.write_model(&process.chain.model, output)
+    }
+
     fn write_model(&self, model: &Model, output: impl Write) -> io::Result<Option<Note>> {
         let jumps = (self.probabilities && model.has_rates()).then(|| jump_chain(model));
         let jumps = jumps.transpose().map_err(io::Error::other)?;
@@ -146,6 +151,11 @@ impl Writer {
         let (states, is_matrix) = (model.len(), is_matrix(self.format));
         if self.digits.is_some_and(|digits| !(1..=MAX_DIGITS).contains(&digits)) {
             Some(format!("the digits must be from 1 to {MAX_DIGITS}"))
+        } else if model.choices.is_some() && (is_matrix || self.format == Format::Tra) {
+            Some(
+                "this format cannot hold a decision process: write JSON, an edge list or DRN"
+                    .into(),
+            )
         } else if self.format == Format::Tra && model.rows.has_formulas() {
             Some(
                 "a .tra file cannot hold formulas: give the parameters values, or write DRN".into(),

@@ -1,6 +1,6 @@
 //! Strongly connected components, by Tarjan's search on an explicit stack.
 
-use crate::graph::groups::Groups;
+use crate::graph::groups::{Groups, Pattern};
 use crate::graph::rows::Rows;
 use crate::number::kernels::prefetch;
 
@@ -23,11 +23,20 @@ impl Components {
         roots: impl IntoIterator<Item = usize>,
         included: impl Fn(usize) -> bool,
     ) -> Self {
+        Self::of_pattern(rows.pattern(), roots, included)
+    }
+
+    /// [`Self::new`] for a graph without weights.
+    pub(crate) fn of_pattern(
+        rows: Pattern,
+        roots: impl IntoIterator<Item = usize>,
+        included: impl Fn(usize) -> bool,
+    ) -> Self {
         Self::among(rows, reached(rows, roots, included))
     }
 
     /// It is not generic, so that it is compiled once.
-    fn among(rows: &Rows, is_reached: Vec<bool>) -> Self {
+    fn among(rows: Pattern, is_reached: Vec<bool>) -> Self {
         const NEW: u32 = 0;
         const CLOSED: u32 = u32::MAX;
         let reached = is_reached.into_iter();
@@ -58,7 +67,7 @@ impl Components {
                     rank[row as usize] = open.len() as u32;
                     let columns = rows.columns(row as usize);
                     for &next in columns.iter().take(8) {
-                        rows.prefetch_span(next as usize);
+                        prefetch(rows.offsets.get(next as usize));
                         prefetch(rank.get(next as usize));
                     }
                     path.push((row, columns, open.len() as u32));
@@ -165,8 +174,8 @@ impl Components {
 }
 
 /// For each row, whether `roots` reach it through rows that are `included`.
-fn reached(
-    rows: &Rows,
+pub(crate) fn reached(
+    rows: Pattern,
     roots: impl IntoIterator<Item = usize>,
     included: impl Fn(usize) -> bool,
 ) -> Vec<bool> {

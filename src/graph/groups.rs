@@ -84,7 +84,35 @@ impl<T> Groups<T> {
     }
 }
 
+/// The columns of each row of a graph, wherever they are stored. They may repeat, and be in any order.
+#[derive(Clone, Copy)]
+pub(crate) struct Pattern<'a> {
+    /// Row `i` is `offsets[i]..offsets[i + 1]` of the columns.
+    pub(crate) offsets: &'a [usize],
+    pub(crate) columns: &'a [u32],
+}
+
+impl<'a> Pattern<'a> {
+    pub(crate) fn len(self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    #[inline]
+    pub(crate) fn span(self, row: usize) -> std::ops::Range<usize> {
+        self.offsets[row]..self.offsets[row + 1]
+    }
+
+    #[inline]
+    pub(crate) fn columns(self, row: usize) -> &'a [u32] {
+        &self.columns[self.span(row)]
+    }
+}
+
 impl Groups {
+    pub(crate) fn pattern(&self) -> Pattern<'_> {
+        Pattern { offsets: &self.offsets, columns: &self.items }
+    }
+
     /// Takes the groups as the rows of a square pattern, whose columns ascend, and gives each row its
     /// column's entries too.
     pub(crate) fn symmetric(&self) -> Self {

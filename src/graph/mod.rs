@@ -1,5 +1,6 @@
 //! Sparse rows of weights, their components, and orders in which to eliminate them.
 
+pub(crate) mod arena;
 pub(crate) mod assembly;
 pub(crate) mod components;
 pub(crate) mod diagonals;

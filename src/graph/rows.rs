@@ -5,8 +5,8 @@ use std::ops::Range;
 use dashu_int::ops::UnsignedAbs;
 use dashu_int::{IBig, UBig};
 
+use super::groups::Pattern;
 use crate::number::formula::Formula;
-use crate::number::kernels::prefetch;
 use crate::number::naturals::Naturals;
 use crate::number::scalar::Scalar;
 use crate::number::sums::merge_repeats;
@@ -54,9 +54,9 @@ impl Rows {
         &self.columns[self.span(row)]
     }
 
-    #[inline(always)]
-    pub(super) fn prefetch_span(&self, row: usize) {
-        prefetch(self.offsets.get(row));
+    #[inline]
+    pub(crate) fn pattern(&self) -> Pattern<'_> {
+        Pattern { offsets: &self.offsets, columns: &self.columns }
     }
 
     pub(crate) fn weights(&self) -> &Naturals {

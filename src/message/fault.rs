@@ -33,6 +33,10 @@ impl Fault {
         self.within(format_args!("in the column {}", Quoted(heading)))
     }
 
+    pub(crate) fn in_action(self, action: &str) -> Self {
+        self.within(format_args!("in the action {}", Quoted(action)))
+    }
+
     pub(crate) fn offset(&self) -> Option<usize> {
         self.at
     }

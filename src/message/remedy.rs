@@ -54,6 +54,10 @@ pub enum Action {
     AskMeanTime,
     /// Ask for the long-run shares.
     AskStationary,
+    /// Ask for the best actions of a decision process.
+    AskBest,
+    /// Say which action each state takes.
+    Policy,
     /// Draw runs.
     Sample,
 }
@@ -98,6 +102,8 @@ impl fmt::Display for Action {
             Self::AskAbsorption => "use `Chain::absorption`",
             Self::AskMeanTime => "use `Chain::reach` with `steps`",
             Self::AskStationary => "use `Chain::stationary`",
+            Self::AskBest => "use `Process::maximize` or `minimize`",
+            Self::Policy => "use `Process::under` or `Reader::policy`",
             Self::Sample => "use `Chain::sampler`",
         })
     }

@@ -9,6 +9,7 @@ use super::block::{Block, Request, Sparse};
 use super::effort::Effort;
 use crate::Result;
 use crate::graph::rows::Rows;
+use crate::number::extended::ExtendedFloat;
 use crate::number::formula::Formula;
 use crate::number::plain::Approximation;
 use crate::number::scalar::Scalar;
@@ -86,8 +87,38 @@ pub(crate) trait Bounds<V> {
     /// Allows for an error of 2^`log_share` of that sum.
     fn widen(&self, value: &mut V, log_share: f64);
 
+    /// Allows for an error of so much more.
+    fn widen_by(&self, value: &mut V, radius: ExtendedFloat);
+
+    /// The sum of the sizes of a value's terms, but for its error.
+    fn size(&self, value: &V) -> ExtendedFloat;
+
+    /// A bound from above, in units of 2^`exponent`. It may be infinite.
+    fn upper_end(&self, value: &V, exponent: i64) -> f64;
+
+    /// A value's terms as one, with the error forgotten. It is off by a [`Self::rounding`] of their size more.
+    fn midpoint(&self, value: &V) -> V;
+
+    /// How two midpoints compare.
+    fn order(&self, a: &V, b: &V) -> Ordering;
+
+    /// The relative error of one operation.
+    fn rounding(&self) -> ExtendedFloat;
+
+    /// Just this float, which is finite.
+    fn exactly(&self, float: f64) -> V;
+
     /// A value from plain floats.
     fn enclose(&self, value: Approximation) -> V;
+}
+
+impl<V: Value> dyn Bounds<V> + '_ {
+    /// About a value.
+    pub(crate) fn guess(&self, value: &V) -> f64 {
+        let middle = self.midpoint(value);
+        let size = self.size(&middle).scaled_down(0);
+        if self.order(&middle, &V::default()).is_lt() { -size } else { size }
+    }
 }
 
 /// A way to solve systems and to make [`Value`]s: exact fractions, floats with a proved error, or

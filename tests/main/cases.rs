@@ -62,6 +62,7 @@ fn every_case_holds() {
         "questions",
         "formulas",
         "faults",
+        "choices",
     ];
     for file in files {
         for case in json(&format!("cases/{file}.json")).as_array().unwrap() {

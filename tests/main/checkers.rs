@@ -146,7 +146,7 @@ fn rewards_that_do_not_fit_the_model_are_refused() {
         (("m.trans.rew", "0 1 1\n1 0 5"), "m.trans.rew, line 2: there is no move from 1 to 0"),
         (("m.trew", "0 1 1\n0 1 5"), "line 2: the move from 0 to 1 has 2 lines of rewards"),
         (("m.srew", "0 1\n1 1\n0 5"), "line 3: state 0 has a reward already"),
-        (("m.trans.rew", "mdp\n0 0 1 1"), "MDP"),
+        (("m.trans.rew", "mdp\n0 0 1 1"), "line 2: this line has 4 fields"),
     ] {
         assert_refused(open(&[moves, file]), words);
     }

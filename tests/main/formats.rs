@@ -195,7 +195,7 @@ fn nothing_is_guessed() {
         ("{\"a\": {\"b\": 1,}}", "not valid JSON"),
         (r#"{"matrix": [[1]], "reward": {}}"#, "did you mean 'rewards'"),
         (r#"{"matrix": [[1]], "start": {"0": 0.5}}"#, "sum to 0.5"),
-        (r#"{"matrix": [[1]], "version": 3}"#, "upgrade"),
+        (r#"{"matrix": [[1]], "version": 4}"#, "upgrade"),
         ("[[0, 1], [0, 0]], [1, 1]]", "not part of a matrix"),
         ("[[0, 1], [0, 0]", "never closed"),
         ("[[0. 1. ... 0.]]", "savetxt"),
@@ -211,12 +211,11 @@ fn nothing_is_guessed() {
         (r#"{"states": ["a"], "P": [[1]]}"#, "name it 'matrix'"),
         ("[[1/0]]", "divides by zero"),
         ("[[1]] [[1]]", "second matrix"),
-        ("@type: MDP\n@model", "MDP"),
         ("@type: DTMC\n@nr_states\n1000000000000000000\n@model", "limit"),
         ("@type: DTMC\n@nr_states\n100000000\n@model", "too short"),
         (&drn("\t\t1 : 1\n"), "claims 2 states"),
         (&drn("\t\t2 : 1\n"), "line 7"),
-        (&drn("\t\t1 : 1\n\taction 1\n"), "MDP"),
+        (&drn("\t\t1 : 1\n\taction 1\n\t\t0 : 1\n"), "DTMC"),
         (&drn("\t\t1 : 2\nstate 1\n\taction 0\n\t\t1 : 1\n"), "sum to 2"),
         (&"[".repeat(100_000), "is not a number"),
         (&format!("{{\"a\": {}", "[".repeat(100_000)), "JSON"),
@@ -259,13 +258,8 @@ fn explicit_files_bring_their_labels_and_rewards() {
             (chain.start()[0].0.position(), reach.reward().unwrap().to_string()),
             (1, "14".into())
         );
-        std::fs::write(path("tra"), "3 4 5\n").unwrap();
-        assert!(
-            Chain::open(path("tra"))
-                .unwrap_err()
-                .to_string()
-                .contains("model.v1.tra, line 1: three numbers")
-        );
+        std::fs::write(path("tra"), "3 4 5 6\n").unwrap();
+        assert!(Chain::open(path("tra")).unwrap_err().to_string().contains("model.v1.tra, line 1"));
         std::fs::write(path("tra"), "3 4\n0 1 1\n").unwrap();
         assert!(Chain::open(path("tra")).unwrap_err().to_string().contains("claims '4' lines"));
     }

@@ -6,6 +6,7 @@ mod binary_formats;
 #[cfg(feature = "cli")]
 mod cases;
 mod checkers;
+mod choices;
 #[cfg(feature = "cli")]
 mod command_line;
 mod decimals;

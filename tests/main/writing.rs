@@ -32,7 +32,7 @@ fn repeats_are_kept_even_if_their_mean_is_zero() {
     assert!(refusal(&json.replace("1/3", "0").replace("2/3", "1")).contains("make each positive"));
     assert!(refusal(&json.replace("share", "part")).contains(r#"write {"share""#));
     assert!(refusal(&json.replace(r#"["3", "1"]"#, "[0, 1]")).contains("no move from 'roll' to"));
-    assert!(refusal(&json.replace(": 2,", ": 3,")).contains("upgrade absorb"));
+    assert!(refusal(&json.replace(": 2,", ": 4,")).contains("upgrade absorb"));
 }
 
 #[test]

@@ -13,11 +13,16 @@ pub(super) struct Findings<'a, S> {
 }
 
 impl<S: StateType> Findings<'_, S> {
-    fn names(&self, states: &[usize]) -> String {
+    pub(super) fn names(&self, states: &[usize]) -> String {
         list(&states.iter().map(|&state| self.chain.name_at(state)).collect::<Vec<_>>())
     }
 
-    fn add(&mut self, kind: &'static str, states: Vec<usize>, message: impl Fn(String) -> String) {
+    pub(super) fn add(
+        &mut self,
+        kind: &'static str,
+        states: Vec<usize>,
+        message: impl Fn(String) -> String,
+    ) {
         if !states.is_empty() {
             let message = message(self.names(&states));
             self.found.push(Finding {

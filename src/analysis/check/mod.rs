@@ -1,5 +1,6 @@
 //! A designer's check: how long each state lasts, its share, and the usual mistakes.
 
+mod choices;
 mod mistakes;
 mod question;
 mod typed;

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::choices::check_choices;
 use crate::analysis::evaluation::precision::Evaluated;
 use crate::analysis::question::{Ask, Inquiry, table_of};
 use crate::analysis::starts::{Choice, Starts};
@@ -20,6 +21,9 @@ impl Ask for CheckOptions {
     fn answer(&self, inquiry: &Inquiry) -> Result<Table> {
         let (chain, digits) = (inquiry.chain, inquiry.precision.digits());
         chain.model.check_numbers("what was asked")?;
+        if let Some(choices) = &chain.model.choices {
+            return check_choices(chain, choices);
+        }
         let (check, mut evaluated) =
             (chain.check_to(inquiry.precision)?, Evaluated { digits, ..Evaluated::default() });
         for state in chain.ids() {
@@ -52,6 +56,10 @@ impl Ask for CheckOptions {
         }
         table.facts = Facts::Findings(check.findings);
         Ok(table)
+    }
+
+    fn takes_choices(&self) -> bool {
+        true
     }
 
     fn choose(&self, _: &Chain, _: &Starts) -> Result<Choice> {

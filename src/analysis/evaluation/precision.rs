@@ -6,7 +6,7 @@ use super::calculation::Calculation;
 use super::digits::{Rounded, rounded};
 use super::figures::Figures;
 use super::wanted::Wanted;
-use crate::analysis::table::Place;
+use crate::analysis::table::{Cell, Place};
 use crate::chain::model::Model;
 use crate::number::decimal::Decimal;
 use crate::number::formula::{Formula, Variables};
@@ -42,8 +42,8 @@ pub enum Precision {
 #[derive(Default)]
 pub(crate) struct Evaluated {
     pub(crate) figures: Figures<Place, Number>,
-    /// Whole numbers that are never rounded, which a question may add.
-    pub(crate) counts: Figures<Place, u64>,
+    /// The cells that no precision applies to, which a question may add.
+    pub(crate) others: Figures<Place, Cell>,
     /// `None` if they are exact.
     pub(crate) digits: Option<usize>,
     /// Whether a figure is so near a tie that it has one more digit.

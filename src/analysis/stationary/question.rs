@@ -7,7 +7,7 @@ use crate::analysis::linear::measure::Measure;
 use crate::analysis::question::{Ask, Inquiry, table_of};
 use crate::analysis::rewards::Earnings;
 use crate::analysis::starts::{Choice, Starts};
-use crate::analysis::table::{Axis, Field, Gaps, Subjects, Table};
+use crate::analysis::table::{Axis, Cell, Field, Gaps, Subjects, Table};
 use crate::analysis::{labels, outcomes};
 use crate::chain::model::Model;
 use crate::{Action, Chain, Note, NoteKind, Remedy, Result};
@@ -34,7 +34,11 @@ impl Ask for StationaryOptions {
             LongRun { model, measures, labels: labels::of_states(model, self.by_label) };
         let mut evaluated = inquiry.evaluate(&calculation)?;
         for (number, class) in inquiry.chain.outcomes().enumerate() {
-            evaluated.counts.push(number, PERIOD.at([]), class.period().unwrap_or(1) as u64);
+            evaluated.others.push(
+                number,
+                PERIOD.at([]),
+                Cell::Count(class.period().unwrap_or(1) as u64),
+            );
         }
         let fields = self.fields(model, calculation.labels.is_none(), earnings.axis());
         let mut table =

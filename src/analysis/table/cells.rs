@@ -1,7 +1,10 @@
 //! The table itself: its records and their cells.
 
+use std::sync::Arc;
+
 use super::field::{Field, Gaps, Place};
 use crate::analysis::finding::Finding;
+use crate::chain::policy::Plan;
 use crate::graph::groups::Groups;
 use crate::{Note, Number};
 
@@ -17,6 +20,10 @@ pub enum Cell {
     Infinite,
     /// The mean of no runs.
     Undefined,
+    /// A total that can be made as low as one likes.
+    NegativeInfinite,
+    /// The name of an action, if one is taken.
+    Action(Option<Box<str>>),
 }
 
 /// What the records of a table are about.
@@ -36,6 +43,7 @@ pub(crate) enum Facts {
     None,
     Outcomes,
     Findings(Vec<Finding>),
+    Policy(Arc<Plan>),
 }
 
 /// A figure's place, and the number of its cell.

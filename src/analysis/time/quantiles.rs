@@ -11,6 +11,7 @@ use super::step_quantiles::Found;
 use super::triage::{self, Open, Verdict};
 use super::{reward_levels, step_quantiles, time_quantiles};
 use crate::analysis::evaluation::precision::Evaluated;
+use crate::analysis::table::Cell;
 use crate::number::convert::to_rational;
 use crate::{Decimal, Number, Precision, Result};
 
@@ -60,7 +61,7 @@ impl<'a> Quantiles<'a> {
                 for (subject, level, steps) in
                     self.completed(found, 0, |starts| passage.longest_passage(starts))
                 {
-                    evaluated.counts.push(subject, place(0, level), steps);
+                    evaluated.others.push(subject, place(0, level), Cell::Count(steps));
                 }
             }
         }

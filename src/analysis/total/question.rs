@@ -1,15 +1,14 @@
 //! The options of `total`, and the schema of its answer.
 
-use dashu_ratio::RBig;
 use serde::Deserialize;
 
 use super::for_ever::ForEver;
 use super::within::{TOTALS, Within};
+use crate::analysis::discount::discount_rate;
 use crate::analysis::number_list::{GivenNumber, NumberList, joined};
 use crate::analysis::question::{Ask, Inquiry};
 use crate::analysis::rewards::Earnings;
 use crate::analysis::table::{Axis, Field, Members, Table};
-use crate::chain::model::Model;
 use crate::{Action, Error, Remedy, Result, Setting};
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -47,8 +46,10 @@ impl Ask for TotalOptions {
         let earnings = Earnings::named(model, &self.reward, self.payoff.as_deref())?;
         let nothing =
             || Error::unsuitable("there is nothing to sum", Remedy::edit("name a reward"));
-        let (rewards, discount_rate) =
-            (earnings.axis().ok_or_else(nothing)?, self.discount_rate(model)?);
+        let (rewards, discount_rate) = (
+            earnings.axis().ok_or_else(nothing)?,
+            discount_rate(model, &self.discount_rate, &self.discount_factor)?,
+        );
         let (horizons, mut axis) = joined("k", &self.within);
         let (evaluated, wording) = if !horizons.is_empty() {
             let within = Within::new(model, origins, &earnings, &discount_rate, &horizons)?;
@@ -81,35 +82,5 @@ impl Ask for TotalOptions {
 
     fn rewards(&self) -> &[String] {
         &self.reward
-    }
-}
-
-impl TotalOptions {
-    fn discount_rate(&self, model: &Model) -> Result<RBig> {
-        let [rate, factor] =
-            [&self.discount_rate, &self.discount_factor].map(|x| x.as_ref().map(|x| &x.value));
-        let (reason, advice) = match (rate, factor) {
-            (None, None) => return Ok(RBig::ZERO),
-            (Some(_), Some(_)) => {
-                return Err(Error::unsuitable(
-                    "there are two discounts",
-                    Action::Omit("discount_factor"),
-                ));
-            }
-            (Some(rate), _) if *rate >= RBig::ZERO => return Ok(rate.clone()),
-            (Some(_), _) => ("a discount rate cannot be negative", "give 0 or more, such as 3%"),
-            _ if model.has_rates() => (
-                "a discount factor applies to each step, and this chain has rates",
-                "give a discount rate for each unit of time",
-            ),
-            (_, Some(factor)) if *factor > RBig::ZERO && *factor <= RBig::ONE => {
-                return Ok(RBig::ONE / factor - RBig::ONE);
-            }
-            _ => (
-                "a discount factor must be above 0 and at most 1",
-                "give one such as 0.97, or give a discount rate",
-            ),
-        };
-        Err(Error::unsuitable(reason, Remedy::edit(advice)))
     }
 }

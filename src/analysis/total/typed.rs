@@ -6,10 +6,11 @@ use num_rational::BigRational;
 
 use super::question::TotalOptions;
 use super::within::TOTALS;
+use crate::analysis::discount::over_zero;
 use crate::analysis::horizon::{self, Horizon};
 use crate::analysis::typed::builder::{ask_from_starts, builder};
 use crate::analysis::typed::view::{View, answer_of};
-use crate::{Chain, Error, Named, Numeric, Remedy, StateType, Weight};
+use crate::{Chain, Named, Numeric, StateType, Weight};
 
 builder!(TotalQuestion(TotalOptions), from: "total");
 
@@ -92,10 +93,6 @@ impl<'a, S: StateType, N: Numeric> TotalQuestion<'a, S, N> {
     fn typed(&self, view: View<S, N>) -> Total<S, N> {
         Total { view, by_reward: OnceLock::new() }
     }
-}
-
-fn over_zero() -> Error {
-    Error::unsuitable("the discount divides by zero", Remedy::edit("correct its denominator"))
 }
 
 /// The expected totals of some rewards from one start. See [`Chain::total`].

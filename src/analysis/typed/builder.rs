@@ -66,7 +66,10 @@ impl<'a, S: StateType, O: Ask, N: Numeric> Draft<'a, S, O, N> {
 /// Defines the builder that a method of the chain returns, with its choice of precision.
 macro_rules! builder {
     ($question:ident($options:ty), from: $method:literal) => {
-        #[doc = concat!("See [`Chain::", $method, "`].")]
+        builder!($question($options), see: concat!("Chain::", $method));
+    };
+    ($question:ident($options:ty), see: $path:expr) => {
+        #[doc = concat!("See [`", $path, "`].")]
         #[derive(Debug)]
         #[must_use = "a question does nothing until it is asked, as with `all`"]
         pub struct $question<'a, S: $crate::StateType = $crate::Named, N = $crate::BigRational>(

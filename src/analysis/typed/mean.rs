@@ -31,7 +31,7 @@ impl<'a, N: Numeric> Mean<&'a N> {
         match cell {
             Cell::Number(number) => Self::Finite(N::of(number)),
             Cell::Infinite => Self::Infinite,
-            Cell::Count(_) | Cell::Undefined => Self::Undefined,
+            _ => Self::Undefined,
         }
     }
 }

@@ -32,6 +32,7 @@ struct Stretch {
 }
 
 /// For each state, its stretches of moves.
+#[derive(Debug)]
 pub(crate) struct ByState(Groups<Range<u32>>);
 
 impl ByState {
@@ -42,7 +43,7 @@ impl ByState {
     }
 
     #[inline]
-    pub(super) fn stretches(&self, state: usize) -> impl Iterator<Item = Range<usize>> + Clone {
+    pub(crate) fn stretches(&self, state: usize) -> impl Iterator<Item = Range<usize>> + Clone {
         self.0[state].iter().map(|stretch| stretch.start as usize..stretch.end as usize)
     }
 
@@ -141,11 +142,21 @@ impl Edges {
         self.targets.push(to as u32);
     }
 
-    /// Adds the moves of a list whose state `s` is the state `states[s]` here.
-    pub(crate) fn append(&mut self, later: Self, states: &[u32]) {
+    /// Gives the moves so far other rows to leave.
+    pub(crate) fn map_sources(&mut self, mut row: impl FnMut(usize) -> u32) {
+        self.stretches.iter_mut().for_each(|stretch| stretch.from = row(stretch.from as usize));
+    }
+
+    /// Makes the moves that enter each state `s` enter the state `states[s]`.
+    pub(crate) fn map_targets(&mut self, states: &[u32]) {
+        self.targets.iter_mut().for_each(|to| *to = states[*to as usize]);
+    }
+
+    /// Adds the moves of a list whose row `r` is the row `rows[r]` here, and likewise for the states that they enter.
+    pub(crate) fn append(&mut self, later: Self, rows: &[u32], states: &[u32]) {
         let start = self.len();
         self.stretches.extend(later.stretches.iter().map(|stretch| Stretch {
-            from: states[stretch.from as usize],
+            from: rows[stretch.from as usize],
             first_move: (start + stretch.first_move as usize) as u32,
         }));
         self.targets.extend(later.targets.iter().map(|&to| states[to as usize]));
@@ -173,6 +184,12 @@ impl Edges {
     #[inline]
     pub(crate) fn weight(&self, edge: usize) -> (UBig, UBig) {
         (self.numerators.get(edge), self.denominators.get(edge))
+    }
+
+    /// A move's weight, if it is short and all are whole.
+    #[inline]
+    pub(crate) fn count(&self, edge: usize) -> Option<u64> {
+        self.numerators.word(edge).filter(|_| self.denominators.is_empty())
     }
 
     /// A move's weight in lowest terms.
@@ -209,6 +226,11 @@ impl Edges {
         stretches
             .filter(|&(from, _)| from == self.stretches[0].from as usize)
             .flat_map(|(_, moves)| moves.start as usize..moves.end as usize)
+    }
+
+    /// Each move's row, in order.
+    pub(crate) fn sources(&self) -> impl Iterator<Item = u32> {
+        self.stretches().flat_map(|(from, moves)| moves.map(move |_| from as u32))
     }
 
     pub(crate) fn by_state(&self, states: usize) -> ByState {

@@ -38,6 +38,7 @@ impl RowFault {
 }
 
 /// Rows of integers, and what each row's given weights were multiplied by to make them so.
+#[derive(Debug)]
 pub(crate) struct ScaledRows {
     pub(crate) rows: Rows,
     /// `None` if every weight was a whole number already.

@@ -94,7 +94,7 @@ proptest! {
     fn appending_equals_pushing(first in any_moves(), second in any_moves()) {
         let states: Vec<_> = (0..8).rev().collect();
         let mut joined = edges_of(&first);
-        joined.append(edges_of(&second), &states);
+        joined.append(edges_of(&second), &states, &states);
         let mut pushed = edges_of(&first);
         for (from, to, top, bottom) in second {
             pushed.push_fraction(7 - from, 7 - to, top, bottom);

@@ -1,7 +1,9 @@
 use std::path::{Path, PathBuf};
 
 use crate::Parametric;
-use crate::format::{Format, Writer, first_companion, lost_by_rewriting, note_if_doubted};
+use crate::format::{
+    Contents, Format, Writer, first_companion, lost_by_rewriting, note_if_doubted,
+};
 use crate::message::quoting::printable;
 use anyhow::{Result, bail, ensure};
 
@@ -24,16 +26,18 @@ impl Convert {
         let (path, options) = (self.destination.output.as_deref(), &self.file.options.0);
         // It may rewrite a chain in its place, if that loses nothing.
         self.destination.check(options.states.as_deref())?;
-        let chain = self.file.load_parametric()?;
+        let chain = self.file.load_as(Contents::Either, &[])?;
         if path.is_some_and(|path| output::is_input(path, &self.file.file)) {
-            let is_part =
-                options.key.is_some() || !options.drop.is_empty() || !options.selection.is_whole();
+            let is_part = options.key.is_some()
+                || options.policy.is_some()
+                || !options.drop.is_empty()
+                || !options.selection.is_whole();
             let loss = match (is_part, self.destination.digits, self.destination.probabilities) {
                 (true, ..) => Some("the parts that were not read".into()),
                 (_, None, false) => lost_by_rewriting(
                     &read_bytes(&self.file.file)?,
                     &chain,
-                    &self.destination.writer(),
+                    &self.destination.writer(&chain),
                 ),
                 _ => Some("its own weights".into()),
             };
@@ -74,17 +78,21 @@ impl Destination {
         output::check(path, input, ".json, .csv, .drn or .tra")
     }
 
-    fn format(&self) -> Format {
-        self.to.or(self.output.as_deref().and_then(Format::for_output)).unwrap_or(Format::Json)
+    fn format(&self, chain: &Parametric) -> Format {
+        match (self.to, self.output.as_deref().and_then(Format::for_output)) {
+            (None, Some(Format::Table)) if chain.chain.model.choices.is_some() => Format::Edges,
+            (chosen, by_name) => chosen.or(by_name).unwrap_or(Format::Json),
+        }
     }
 
-    fn writer(&self) -> Writer {
-        let writer = Writer::new(self.format()).probabilities(self.probabilities);
+    fn writer(&self, chain: &Parametric) -> Writer {
+        let writer = Writer::new(self.format(chain)).probabilities(self.probabilities);
         self.digits.into_iter().fold(writer, |writer, digits| writer.digits(digits as usize))
     }
 
     pub(crate) fn write(&self, chain: &Parametric) -> Result<()> {
-        let (path, format, writer) = (self.output.as_deref(), self.format(), self.writer());
+        let (path, format, writer) =
+            (self.output.as_deref(), self.format(chain), self.writer(chain));
         let notes = write_to(path, |output| {
             if !matches!(format, Format::Table | Format::Edges) {
                 return Ok([writer.write_parametric(chain, output)?, None]);

@@ -6,6 +6,7 @@ use crate::cli::input::ChainFile;
 use crate::cli::output::{self, has_extension, write_to};
 use crate::cli::starts::Initial;
 use crate::cli::terminal;
+use crate::format::Contents;
 use crate::present::Diagram;
 
 #[derive(clap::Args)]
@@ -36,7 +37,8 @@ impl Graph {
     pub(crate) fn run(self) -> Result<()> {
         let path = self.output.as_deref();
         output::check(path, Some(&self.file.file), ".svg or .dot")?;
-        let diagram = Diagram::new(&self.initial.apply(self.file.load_parametric()?.chain)?);
+        let diagram =
+            Diagram::new(&self.initial.apply(self.file.load_as(Contents::Either, &[])?.chain)?);
         let by_name = if has_extension(path, &["svg"]) { Format::Svg } else { Format::Dot };
         let picture = match self.format.unwrap_or(by_name) {
             Format::Dot => diagram.to_dot(),

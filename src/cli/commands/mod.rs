@@ -1,5 +1,6 @@
 //! Each command's arguments, its call and its answer.
 
+pub(crate) mod best;
 pub(crate) mod convert;
 pub(crate) mod explain;
 pub(crate) mod fit;

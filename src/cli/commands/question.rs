@@ -11,6 +11,7 @@ use crate::cli::flattened::Flattened;
 use crate::cli::input::ChainFile;
 use crate::cli::rendering::Rendering;
 use crate::cli::starts::Initial;
+use crate::format::Contents;
 use crate::present::{Question, Starts};
 
 // A question with the options `Q`, whose starts are given by the options `S`. As a doc comment, this would
@@ -58,8 +59,14 @@ impl StartOptions for Initial {
 
 impl<Q: Args + Ask + 'static, S: StartOptions> Asking<Q, S> {
     pub(crate) fn run(self) -> Result<()> {
+        let wanted =
+            if self.question.0.takes_choices() { Contents::Either } else { Contents::Chain };
         let (chain, starts) =
-            self.starts.0.apply(self.file.load_for(self.question.0.rewards())?.chain)?;
-        self.rendering.print(&Question(Arc::new(self.question.0)), &chain, &starts)
+            self.starts.0.apply(self.file.load_as(wanted, self.question.0.rewards())?.chain)?;
+        self.rendering.print(self.rendering.ask(
+            &Question(Arc::new(self.question.0)),
+            &chain,
+            &starts,
+        )?)
     }
 }

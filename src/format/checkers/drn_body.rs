@@ -7,8 +7,9 @@ use dashu_ratio::RBig;
 use indexmap::IndexMap;
 use num_traits::Zero;
 
+use super::actions::StateChoices;
 use super::drn_header::Header;
-use super::header::{draft_of, interval_model, other_kind};
+use super::header::{draft_of, interval_model};
 use super::labels::set_labels;
 use crate::WeightKind;
 use crate::chain::model::Model;
@@ -35,8 +36,11 @@ pub(super) struct Parser<'a> {
     parameters: &'a Parameters,
     /// How many states have begun.
     pub(super) states: usize,
-    /// Whether the current state has had its action.
-    has_action: bool,
+    /// The row of the action in hand, once the current state has had one.
+    row: Option<usize>,
+    choices: StateChoices,
+    /// In an MDP, what each move of that action earns of each reward.
+    action_amounts: Vec<(usize, Formula)>,
     pub(super) draft: Draft,
     labels: IndexMap<&'a str, Vec<u32>, foldhash::fast::RandomState>,
     /// Empty until a line gives values.
@@ -83,9 +87,22 @@ impl<'a> Parser<'a> {
         parameters: &'a Parameters,
         options: &Options,
     ) -> Self {
-        let draft = draft_of(header.kind, options);
-        let (states, has_action, labels, rewards, exit_rates) = Default::default();
-        Self { text, header, parameters, states, has_action, draft, labels, rewards, exit_rates }
+        let draft = draft_of(header.kind, header.has_choices, options);
+        let (states, row, choices, action_amounts, labels, rewards, exit_rates) =
+            Default::default();
+        Self {
+            text,
+            header,
+            parameters,
+            states,
+            row,
+            choices,
+            action_amounts,
+            draft,
+            labels,
+            rewards,
+            exit_rates,
+        }
     }
 
     pub(super) fn read_lines(&mut self, Range { start: mut at, end }: Range<usize>) -> Parsed<()> {
@@ -107,7 +124,8 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn append(&mut self, later: Self) {
-        (self.states, self.has_action) = (later.states, later.has_action);
+        // A part starts with a state, so the action in hand is of no further use.
+        (self.states, self.row) = (later.states, None);
         self.draft.append(later.draft, &Vec::from_iter(0..self.header.states as u32));
         for (label, states) in later.labels {
             self.labels.entry(label).or_default().extend(states);
@@ -135,11 +153,12 @@ impl<'a> Parser<'a> {
             let (to, rest) = word(rest)?;
             let (top, rest) = word(rest.strip_prefix(b" : ")?)?;
             let (bottom, rest) = if let [b'/', rest @ ..] = rest { word(rest)? } else { (1, rest) };
-            next = end(rest).filter(|_| to < claimed as u64 && bottom > 0 && self.has_action)?;
-            self.draft.push_words(at, self.states - 1, to as usize, top, bottom.into());
+            next = end(rest).filter(|_| to < claimed as u64 && bottom > 0)?;
+            self.draft.push_words(at, self.row?, to as usize, top, bottom.into());
+            self.earn_for_action();
         } else if let Some(rest) = bytes.strip_prefix(b"\taction 0") {
-            next = end(no_reward(rest)).filter(|_| !self.has_action && self.states > 0)?;
-            self.has_action = true;
+            next = end(no_reward(rest)).filter(|_| self.row.is_none() && self.states > 0)?;
+            self.begin_action("0");
         } else {
             let (state, rest) = word(bytes.strip_prefix(b"state ")?)?;
             next = end(no_reward(rest))
@@ -150,7 +169,27 @@ impl<'a> Parser<'a> {
     }
 
     fn begin_state(&mut self) {
-        (self.states, self.has_action) = (self.states + 1, false);
+        (self.states, self.row) = (self.states + 1, None);
+        self.choices.clear();
+    }
+
+    #[inline]
+    fn begin_action(&mut self, label: &str) -> usize {
+        let state = self.states - 1;
+        self.action_amounts.clear();
+        let row = if self.header.has_choices {
+            self.choices.begin(&mut self.draft, state, label)
+        } else {
+            state
+        };
+        *self.row.insert(row)
+    }
+
+    #[inline]
+    fn earn_for_action(&mut self) {
+        for (reward, amount) in &self.action_amounts {
+            self.draft.builder.earn(*reward, amount.clone());
+        }
     }
 
     fn read_line(&mut self, at: usize, line: &'a str) -> Parsed<()> {
@@ -161,7 +200,13 @@ impl<'a> Parser<'a> {
                 let line = Quoted(line);
                 refuse!(at, "{line} comes before any state", "start with 'state 0'")
             }
-            ("action", _) if self.has_action => Err(other_kind(at, "MDP")),
+            ("action", _) if self.row.is_some() && !self.header.has_choices => {
+                refuse!(
+                    at,
+                    "a state of a chain has only one action",
+                    "write '@type: MDP' if it is a decision process"
+                )
+            }
             ("action", rest) => self.read_action(at, rest.trim_start()),
             _ => self.read_move(at, line),
         }
@@ -196,8 +241,15 @@ impl<'a> Parser<'a> {
 
     /// What follows `action`: its name, and perhaps rewards.
     fn read_action(&mut self, at: usize, line: &'a str) -> Parsed<()> {
-        self.has_action = true;
-        let rest = self.read_rewards(at, split(line).1, |amounts| &mut amounts.on_actions)?;
+        let (label, rest) = if line.starts_with('[') { ("", line) } else { split(line) };
+        self.begin_action(label);
+        let rest = self.read_rewards(at, rest, |amounts| &mut amounts.on_actions)?;
+        for (reward, amounts) in
+            self.rewards.iter_mut().enumerate().filter(|_| self.header.has_choices)
+        {
+            self.action_amounts
+                .extend(amounts.on_actions.pop().map(|(_, amount)| (reward, amount)));
+        }
         if !rest.trim_start().is_empty() {
             let line = Quoted(line);
             refuse!(at, "{line} is not an action", "write its name, and any rewards in brackets");
@@ -220,9 +272,12 @@ impl<'a> Parser<'a> {
             return Err(interval_model(at));
         }
         let (from, weight) = (self.states - 1, self.header.spelled_out(weight));
-        self.draft.push_cell(at, (from, to), weight, Numeral::parse, || {
+        let row = self.row.unwrap_or_else(|| self.begin_action(""));
+        self.draft.push_cell(at, (row, to), weight, Numeral::parse, || {
             (from.to_string(), to.to_string())
-        })
+        })?;
+        self.earn_for_action();
+        Ok(())
     }
 
     /// Reads `[1, 0]` if `rest` starts so, and gives what follows.
@@ -241,7 +296,12 @@ impl<'a> Parser<'a> {
         }
         let count = if values.is_empty() { 0 } else { values.split(',').count() };
         if self.rewards.is_empty() {
-            self.rewards.resize(self.header.reward_names(count).len(), Amounts::default());
+            let names = self.header.reward_names(count);
+            self.rewards.resize(names.len(), Amounts::default());
+            names
+                .iter()
+                .filter(|_| self.header.has_choices)
+                .for_each(|name| _ = self.draft.builder.declare_reward(name));
         }
         if count != self.rewards.len() {
             let (values, rewards) = (Quoted(values), self.rewards.len());
@@ -282,7 +342,7 @@ impl<'a> Parser<'a> {
             );
         }
         let mut model = self.draft.finish(Names::Numbered(claimed), context)?;
-        if let Some(state) = (0..claimed).find(|&state| model.rows.columns(state).is_empty()) {
+        if let Some(state) = model.first_without_moves() {
             refuse!(
                 place_of(text, state),
                 "state {state} has no moves",
@@ -297,7 +357,7 @@ impl<'a> Parser<'a> {
         let mut rewards = self.rewards.into_iter();
         for name in self.header.reward_names(rewards.len()) {
             let reward = rewards.next().unwrap_or_default().into_reward(&name, &model);
-            model.rewards.push(reward);
+            *model.reward_mut(&name) = reward;
         }
         Ok(model)
     }

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::header::{check_state_count, interval_model, weight_kind};
+use super::header::{check_state_count, interval_model, is_mdp, weight_kind};
 use super::reward_names::complete_names;
 use crate::WeightKind;
 use crate::message::fault::{Fault, Parsed, offset, refuse};
@@ -10,6 +10,7 @@ use crate::message::quoting::Quoted;
 
 pub(super) struct Header<'a> {
     pub(super) kind: WeightKind,
+    pub(super) has_choices: bool,
     /// Whether the file says that its numbers are fractions, and so were not rounded.
     pub(super) is_exact: bool,
     pub(super) states: usize,
@@ -27,6 +28,7 @@ impl<'a> Header<'a> {
         let (kind, (parameters, placeholders)) = (WeightKind::Probabilities, Default::default());
         let mut header = Self {
             kind,
+            has_choices: false,
             is_exact: false,
             states: 0,
             parameters,
@@ -46,7 +48,7 @@ impl<'a> Header<'a> {
                 }
                 return Ok(Self { end: at + whole.len(), ..header });
             } else if let Some(kind) = value_of("@type") {
-                header.kind = weight_kind(at, kind)?;
+                (header.kind, header.has_choices) = (weight_kind(at, kind)?, is_mdp(kind));
             } else if let Some(values) = value_of("@value_type") {
                 if values.contains("interval") {
                     return Err(interval_model(at));

@@ -16,18 +16,20 @@ pub(super) fn names_kind(word: &str) -> bool {
 /// What the weights are in a model of this kind.
 pub(super) fn weight_kind(at: usize, kind: &str) -> Parsed<WeightKind> {
     match &*kind.to_uppercase() {
-        "DTMC" => Ok(WeightKind::Probabilities),
+        "DTMC" | "MDP" => Ok(WeightKind::Probabilities),
         "CTMC" => Ok(WeightKind::Rates),
         "IDTMC" | "IMDP" => Err(interval_model(at)),
         other => Err(other_kind(at, other)),
     }
 }
 
-pub(super) fn other_kind(at: usize, kind: &str) -> Fault {
+fn other_kind(at: usize, kind: &str) -> Fault {
     let kind = Quoted(kind);
-    Fault::new(format!("this model's kind is {kind}, and only a DTMC or a CTMC can be read"))
-        .at(at)
-        .advising("export the chain that one scheduler makes of it")
+    Fault::new(format!(
+        "this model's kind is {kind}, and only a DTMC, a CTMC or an MDP can be read"
+    ))
+    .at(at)
+    .advising("export the chain that one scheduler makes of it")
 }
 
 pub(super) fn interval_model(at: usize) -> Fault {
@@ -36,8 +38,15 @@ pub(super) fn interval_model(at: usize) -> Fault {
         .advising("choose a value from each interval, and export it again")
 }
 
-pub(super) fn draft_of(kind: WeightKind, options: &Options) -> Draft {
-    let draft = Draft::of_export(options);
+pub(super) fn is_mdp(kind: &str) -> bool {
+    kind.eq_ignore_ascii_case("mdp")
+}
+
+pub(super) fn draft_of(kind: WeightKind, has_choices: bool, options: &Options) -> Draft {
+    let mut draft = Draft::of_export(options);
+    if has_choices {
+        draft.begin_choices();
+    }
     if kind == WeightKind::Rates { draft.with_rates() } else { draft }
 }
 

@@ -3,8 +3,8 @@
 use crate::message::fault::{Parsed, offset, refuse};
 use crate::message::quoting::Quoted;
 
-/// One more than any line of a chain has, so that a longer line shows.
-const MAX_FIELDS: usize = 5;
+/// One more than any line has, so that a longer line shows.
+const MAX_FIELDS: usize = 6;
 
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {

@@ -1,5 +1,6 @@
 //! The files of the model checkers Storm and PRISM: DRN, and `.tra` with its labels and rewards.
 
+mod actions;
 pub(super) mod companions;
 pub(super) mod drn;
 mod drn_body;

@@ -5,11 +5,11 @@
 
 use dashu_int::UBig;
 
+use super::actions::StateChoices;
 use super::header::{
-    check_state_count, draft_of, interval_model, most_states, other_kind, weight_kind,
+    check_state_count, draft_of, interval_model, is_mdp, most_states, weight_kind,
 };
 use super::lines::{FileSection, Line, parse_state};
-use crate::WeightKind;
 use crate::chain::model::Model;
 use crate::chain::names::Names;
 use crate::chain::reward::Reward;
@@ -17,6 +17,7 @@ use crate::format::text::context::Context;
 use crate::format::text::draft::Draft;
 use crate::format::text::options::Options;
 use crate::message::fault::{Parsed, refuse};
+use crate::message::quoting::Quoted;
 use crate::notation::numeral::Numeral;
 
 /// The kind in PRISM's `# Transitions (DTMC)`.
@@ -48,50 +49,104 @@ fn read_with(
     context: &mut Context,
     mut after_move: impl FnMut(&mut Draft),
 ) -> Parsed<Model> {
-    let mut kind = match commented_kind(part.text) {
-        Some(kind) => weight_kind(0, kind)?,
-        None => WeightKind::Probabilities,
-    };
+    let named_kind = commented_kind(part.text).unwrap_or("dtmc");
+    let (mut kind, mut has_choices) = (weight_kind(0, named_kind)?, is_mdp(named_kind));
     let (mut lines, mut claimed_states, mut claimed_moves) = (part.lines(), None, None);
     match lines.next() {
-        Some(Line { at, fields: [name, ..], count: 1 }) => kind = weight_kind(at, name)?,
-        Some(Line { at, fields: [states, moves, ..], count: 2 }) => {
-            claimed_states = Some(check_state_count(at, states, part.text)?);
-            claimed_moves = Some(moves);
+        Some(Line { at, fields: [name, ..], count: 1 }) => {
+            (kind, has_choices) = (weight_kind(at, name)?, is_mdp(name))
+        }
+        // An MDP gives its number of choices between the other two.
+        Some(Line { at, fields, count: count @ (2 | 3) }) => {
+            claimed_states = Some(check_state_count(at, fields[0], part.text)?);
+            (claimed_moves, has_choices) = (Some(fields[count - 1]), count == 3);
         }
         Some(Line { at, .. }) => refuse!(
             at,
-            "three numbers on the first line mean an MDP, and only a DTMC or a CTMC can be read",
-            "start a chain's file with its numbers of states and moves, or with 'dtmc' or 'ctmc'"
+            "the first line gives neither the model's sizes nor its kind",
+            "start the file with its numbers of states and moves, or with 'dtmc', 'ctmc' or 'mdp'"
         ),
         None => {}
     }
     let most = claimed_states.unwrap_or(most_states(part.text));
-    let (mut draft, mut moves, mut states) = (draft_of(kind, context.options), 0, 0);
-    for Line { at, fields: [from, to, weight, action, _], count } in lines {
+    let (mut draft, mut moves, mut states) = (draft_of(kind, has_choices, context.options), 0, 0);
+    let mut rows = ChoiceRows::default();
+    for Line { at, fields, count } in lines {
+        let ([from, to, weight, label], choice) = match fields {
+            [from, choice, to, weight, label, _] if has_choices => {
+                ([from, to, weight, label], Some(choice))
+            }
+            [from, to, weight, label, ..] => ([from, to, weight, label], None),
+        };
         if weight.starts_with('[') {
             return Err(interval_model(at));
-        }
-        // An MDP's lines have a choice's number between the two states.
-        if count > 4 || (count == 4 && Numeral::is_spelled(action)) {
-            return Err(other_kind(at, "MDP"));
+        } else if count > 4 + usize::from(has_choices)
+            || (!has_choices && Numeral::is_spelled(label))
+        {
+            refuse!(
+                at,
+                "this line has more fields than a move of its model",
+                "start an MDP's file with 'mdp', or with its numbers of states, choices and moves"
+            );
         }
         let (from, to) = (parse_state(at, from, most)?, parse_state(at, to, most)?);
-        draft.push_numbered(at, (from, to), Numeral::parse(weight))?;
+        let row = choice.map_or(Ok(from), |choice| rows.of(&mut draft, at, from, choice, label))?;
+        draft.push(at, (row, to), Numeral::parse(weight), || (from.to_string(), to.to_string()))?;
         after_move(&mut draft);
         moves += 1;
         states = states.max(from.max(to) + 1);
     }
     part.check_line_count(claimed_moves, moves)?;
     let model = draft.finish(Names::Numbered(claimed_states.unwrap_or(states)), context)?;
-    if let Some(state) = (0..model.len()).find(|&state| model.rows.columns(state).is_empty()) {
+    if let Some(state) = model.first_without_moves() {
+        let choice = if has_choices { " 0" } else { "" };
         let count_it = if claimed_moves.is_some() { ", and count it in the header," } else { "" };
         refuse!(
             part.end(),
             "state {state} has no moves",
             "check that the file is whole",
-            "add the line '{state} {state} 1'{count_it} if it is absorbing"
+            "add the line '{state}{choice} {state} 1'{count_it} if it is absorbing"
         );
     }
     Ok(model)
+}
+
+/// The choice that an MDP's lines have come to.
+#[derive(Default)]
+struct ChoiceRows {
+    state: usize,
+    choices: StateChoices,
+    row: usize,
+}
+
+impl ChoiceRows {
+    /// The row of the line at an offset. Rewards go by the choices' numbers, so those must count up.
+    fn of(
+        &mut self,
+        draft: &mut Draft,
+        at: usize,
+        state: usize,
+        choice: &str,
+        label: &str,
+    ) -> Parsed<usize> {
+        if state > self.state {
+            self.state = state;
+            self.choices.clear();
+        }
+        match choice.parse::<usize>().ok().filter(|_| state == self.state) {
+            Some(number) if number == self.choices.len() => {
+                self.row = self.choices.begin(draft, state, label)
+            }
+            Some(number) if Some(number) == self.choices.len().checked_sub(1) => {}
+            _ => {
+                let choice = Quoted(choice);
+                refuse!(
+                    at,
+                    "the choice {choice} of state {state} is out of place",
+                    "list the states in order, and the choices of each from 0"
+                );
+            }
+        }
+        Ok(self.row)
+    }
 }

@@ -41,7 +41,7 @@ pub(super) struct RewardReader<'a> {
     seen: HashSet<(String, EarnedOn)>,
 }
 
-/// A line of a list. A state's reward has that state at both ends.
+/// A line of a list. A state's reward has that state at both ends, and in an MDP a move leaves its choice.
 struct RewardLine {
     at: usize,
     ends: (u32, u32),
@@ -68,10 +68,11 @@ impl<'a> RewardReader<'a> {
                 "remove one of them"
             );
         }
-        let mut entries = self.entries(part, earned_on, model.len())?;
+        let mut entries = self.entries(part, earned_on, model)?;
         entries.sort_by_key(|entry| entry.ends);
         match earned_on {
             EarnedOn::States => add_on_states(entries, model.reward_mut(name)),
+            EarnedOn::Moves if model.choices.is_some() => add_on_choices(&entries, name, model),
             EarnedOn::Moves => self.add_on_moves(&entries, name, model),
         }
     }
@@ -82,26 +83,33 @@ impl<'a> RewardReader<'a> {
         &self,
         part: FileSection,
         earned_on: EarnedOn,
-        states: usize,
+        model: &Model,
     ) -> Parsed<Vec<RewardLine>> {
+        let (states, choices) =
+            (model.len(), model.choices.as_ref().filter(|_| earned_on == EarnedOn::Moves));
         let (mut lines, mut claimed) = (part.lines().peekable(), None);
         if let Some(kind) = lines.next_if(|line| line.count == 1 && names_kind(line.fields[0])) {
             weight_kind(kind.at, kind.fields[0])?;
-        } else if self.moves.lines().next().is_some_and(|first| first.count == 2) {
+        } else if self.moves.lines().next().is_some_and(|first| first.count > 1) {
             let sizes = lines.next();
-            let is_right = |sizes: &Line| sizes.count == 2 && sizes.fields[0].parse() == Ok(states);
+            let is_right = |sizes: &Line| {
+                sizes.count == 2 + usize::from(choices.is_some())
+                    && sizes.fields[0].parse() == Ok(states)
+            };
             let Some(sizes) = sizes.filter(is_right) else {
                 refuse!(
                     sizes.map_or(part.end(), |sizes| sizes.at),
                     "this list must start with the model's {states} states and its own number of lines"
                 );
             };
-            claimed = Some(sizes.fields[1]);
+            claimed = Some(sizes.fields[sizes.count - 1]);
         }
-        let width = if earned_on == EarnedOn::States { 1 } else { 2 };
+        let width =
+            if earned_on == EarnedOn::States { 1 } else { 2 + usize::from(choices.is_some()) };
         let mut entries = Vec::new();
         for Line { at, fields, count } in lines {
-            if count != width + 1 {
+            // PRISM ends the line of an MDP with its action, if that has a label.
+            if count != width + 1 && (choices.is_none() || count != width + 2) {
                 refuse!(
                     at,
                     "this line has {count} fields",
@@ -109,7 +117,20 @@ impl<'a> RewardReader<'a> {
                 );
             }
             let amount = Numeral::parse(fields[width]).map_err(|fault| fault.at(at))?.value();
-            let from = parse_state(at, fields[0], states)? as u32;
+            let mut from = parse_state(at, fields[0], states)? as u32;
+            if let Some(choices) = choices {
+                let Some(choice) =
+                    fields[1].parse().ok().and_then(|nth| choices.of(from as usize).nth(nth))
+                else {
+                    let choice = Quoted(fields[1]);
+                    refuse!(
+                        at,
+                        "state {from} has no choice {choice}",
+                        "check that the rewards belong to this model"
+                    );
+                };
+                from = choice as u32;
+            }
             let to = parse_state(at, fields[width - 1], states)? as u32;
             let ends = if self.options.transpose { (to, from) } else { (from, to) };
             entries.push(RewardLine { at, ends, amount });
@@ -155,6 +176,35 @@ impl<'a> RewardReader<'a> {
         reward.set_on_repeats(on_repeats);
         Ok(())
     }
+}
+
+fn add_on_choices(entries: &[RewardLine], name: &str, model: &mut Model) -> Parsed<()> {
+    model.reward_mut(name);
+    let Some(choices) = model.choices_mut() else { return Ok(()) };
+    if let Some([_, second]) = entries.array_windows().find(|[a, b]| a.ends == b.ends) {
+        refuse!(second.at, "this move has a reward already", "keep one of its lines");
+    }
+    let mut amounts = Vec::new();
+    for lines in entries.chunk_by(|a, b| a.ends.0 == b.ends.0) {
+        let choice = lines[0].ends.0 as usize;
+        let is_stray = |line: &&RewardLine| {
+            choices.moves().columns(choice).binary_search(&line.ends.1).is_err()
+        };
+        if let Some(line) = lines.iter().filter(|line| !line.amount.is_zero()).find(is_stray) {
+            refuse!(
+                line.at,
+                "there is no such move to earn this reward",
+                "check that the rewards belong to this model"
+            );
+        }
+        for given in choices.given_moves(choice) {
+            if let Ok(line) = lines.binary_search_by_key(&(given.to as u32), |line| line.ends.1) {
+                amounts.push((given, &lines[line].amount));
+            }
+        }
+    }
+    choices.add_reward(name, amounts.into_iter());
+    Ok(())
 }
 
 fn add_on_states(entries: Vec<RewardLine>, reward: &mut Reward) -> Parsed<()> {

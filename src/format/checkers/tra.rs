@@ -20,8 +20,8 @@ pub(crate) fn is_tra(text: &str) -> bool {
     let (Some(first), Some(second)) = (lines.next(), lines.next()) else { return false };
     match (first.count, second.count) {
         (1, 3..) => names_kind(first.fields[0]),
-        (2, 3 | 4) => {
-            let [states, moves, ..] = first.fields;
+        (2, 3 | 4) | (3, 4 | 5) => {
+            let (states, moves) = (first.fields[0], first.fields[first.count - 1]);
             second.fields[0] == "0"
                 && states.parse::<usize>().is_ok()
                 && moves.parse() == Ok(split(text).0.lines().skip(1).count())

@@ -2,12 +2,14 @@
 
 use std::io::{self, Write};
 
+use crate::chain::choices::Choices;
 use crate::chain::model::Model;
 use crate::chain::reward::Reward;
 use crate::format::text::losses::Losses;
 use crate::format::text::written::Written;
 use crate::graph::groups::Groups;
 use crate::number::formula::Formula;
+use crate::number::sums::add_up;
 
 /// PRISM's dialect. Only a comment can say that the weights are rates.
 pub(crate) fn write_tra(written: &Written, mut output: impl Write) -> io::Result<()> {
@@ -34,14 +36,17 @@ pub(crate) fn write_drn(
     let rewards: Vec<_> = model.rewards.iter().filter(|reward| is_word(&reward.name)).collect();
     let labels = Labels::of(model, losses);
     let names: Vec<_> = rewards.iter().map(|reward| &*reward.name).collect();
-    let kind = if model.has_rates() { "CTMC" } else { "DTMC" };
+    let (kind, choices) = match &model.choices {
+        Some(choices) => ("MDP", choices.len()),
+        None => (model.by_clock("DTMC", "CTMC"), model.len()),
+    };
     writeln!(
         output,
         "@type: {kind}\n@parameters\n{}\n@reward_models\n{}",
         model.parameters.join(" "),
         names.join(" ")
     )?;
-    writeln!(output, "@nr_states\n{0}\n@nr_choices\n{0}\n@model", model.len())?;
+    writeln!(output, "@nr_states\n{}\n@nr_choices\n{choices}\n@model", model.len())?;
     for state in 0..model.len() {
         write!(output, "state {state}")?;
         if model.has_rates() {
@@ -50,6 +55,13 @@ pub(crate) fn write_drn(
         write!(output, "{}", bracketed(written, &rewards, |reward| reward.on_state(state)))?;
         for &label in &labels.by_state[state] {
             write!(output, " {}", labels.spellings[label])?;
+        }
+        if let Some(choices) = &model.choices {
+            writeln!(output)?;
+            choices.of(state).try_for_each(|choice| {
+                write_action(written, choices, choice, &rewards, &mut output, losses)
+            })?;
+            continue;
         }
         let on_action = bracketed(written, &rewards, |reward| mean_on_moves(model, reward, state));
         writeln!(output, "\n\taction 0{on_action}")?;
@@ -71,6 +83,43 @@ pub(crate) fn write_drn(
         rewards.iter().any(|reward| !reward.on_repeats.is_empty()),
         "the rewards of a move's repeats (their mean is kept)",
     );
+    Ok(())
+}
+
+fn write_action(
+    written: &Written,
+    choices: &Choices,
+    choice: usize,
+    rewards: &[&Reward],
+    output: &mut dyn Write,
+    losses: &mut Losses,
+) -> io::Result<()> {
+    let (state, given) = (choices.owner(choice), written.given_moves(choices, choice));
+    let action = choices.actions.get(choice).unwrap_or("0");
+    let is_plain = !action.is_empty()
+        && !action.contains(|c: char| c.is_whitespace() || c.is_control() || c == '[');
+    losses.add_if(!is_plain, "the name of an action that is not one word");
+    let amounts = |reward: &Reward| {
+        Vec::from_iter(given.iter().map(|(own, _)| choices.amount(&reward.name, own)))
+    };
+    let varies = |reward: &&Reward| amounts(reward).array_windows().any(|[a, b]| a != b);
+    losses.add_if(rewards.iter().any(varies), "each move's reward (an action keeps their mean)");
+    let mean = |reward: &Reward| {
+        amounts(reward).into_iter().zip(&given).map(|(amount, (_, chance))| amount * chance).sum()
+    };
+    let number = (choice - choices.of(state).start).to_string();
+    writeln!(
+        output,
+        "\taction {}{}",
+        if is_plain { action } else { &number },
+        bracketed(written, rewards, mean)
+    )?;
+    let stay = given.is_empty().then(|| (state, 1.into()));
+    for (to, chance) in
+        add_up(given.iter().map(|(own, chance)| (own.to, chance.clone())).chain(stay))
+    {
+        writeln!(output, "\t\t{to} : {}", written.number(&chance))?;
+    }
     Ok(())
 }
 

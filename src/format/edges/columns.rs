@@ -2,12 +2,13 @@
 
 use super::header::Header;
 use super::roles::{
-    WEIGHT_HEADINGS, end_candidates, is_identifier, is_probability, is_rate, numbers_rows,
+    WEIGHT_HEADINGS, action_rank, end_candidates, is_action, is_identifier, is_probability,
+    is_rate, numbers_rows,
 };
 use crate::chain::names::NameTable;
 use crate::format::text::formula_cells::may_be_rest;
-use crate::format::text::headings::{find_column, named_twice};
-use crate::format::text::options::Options;
+use crate::format::text::headings::{find_column, is_same_heading, named_twice};
+use crate::format::text::options::{Contents, Options};
 use crate::format::text::separators::is_number;
 use crate::format::text::spreadsheet::as_name;
 use crate::message::fault::{Fault, Parsed};
@@ -21,6 +22,7 @@ const MAX_OFFERS: usize = 4;
 pub(crate) struct Columns {
     pub(crate) from: usize,
     pub(crate) to: usize,
+    pub(super) action: Option<usize>,
     pub(super) weight: Option<usize>,
     /// What the weights are, if their heading says so.
     pub(super) kind: Option<WeightKind>,
@@ -30,7 +32,12 @@ pub(crate) struct Columns {
 
 impl Columns {
     /// The columns that the lines are `selected` by hold nothing else.
-    pub(super) fn of(header: &Header, selected: &[usize], options: &Options) -> Parsed<Self> {
+    pub(super) fn of(
+        header: &Header,
+        selected: &[usize],
+        action: Option<usize>,
+        options: &Options,
+    ) -> Parsed<Self> {
         let headings = &header.cells;
         let places = (!header.is_written).then(|| &headings[..headings.len().min(3)]);
         let chosen = options
@@ -46,6 +53,7 @@ impl Columns {
             let heading = &headings[column];
             ![from, to].contains(&column)
                 && !selected.contains(&column)
+                && Some(column) != action
                 && !numbers_rows(heading)
                 && !options.drop.iter().any(|name| name == as_name(heading))
         };
@@ -55,9 +63,13 @@ impl Columns {
             (None, Some(chosen)) => chosen.get(2).map(|name| find(headings, name)).transpose()?,
             (None, None) => weight_by_heading(header, [from, to], &further, options)?,
         };
-        if from == to || weight.is_some_and(|weight| [from, to].contains(&weight)) {
+        let is_an_end = |column: usize| [from, to].contains(&column);
+        if from == to
+            || weight.is_some_and(is_an_end)
+            || action.is_some_and(|own| is_an_end(own) || action == weight)
+        {
             return Err(Fault::new("one column was chosen twice")
-                .advising("give from, to and the weight a column each"));
+                .advising("give each use a column of its own"));
         }
         further.retain(|&column| Some(column) != weight);
         check_distinct(headings, &further)?;
@@ -74,13 +86,40 @@ impl Columns {
             }
             _ => None,
         };
-        Ok(Self { from, to, weight, kind, further })
+        Ok(Self { from, to, action, weight, kind, further })
     }
 
     /// The columns that should hold numbers.
     pub(super) fn numeric(&self) -> Vec<usize> {
         self.weight.iter().chain(&self.further).copied().collect()
     }
+}
+
+/// The columns that could hold actions, the likeliest first.
+pub(super) fn action_columns(header: &Header, options: &Options) -> Parsed<Vec<usize>> {
+    let headings = &header.cells;
+    if options.as_is && options.contents() != Contents::Process {
+        // The plain reading of a chain adds the lines of all the actions up.
+        return Ok(Vec::new());
+    } else if let Some(name) = &options.action {
+        return Ok(vec![find(headings, name).map_err(|fault| fault.at(header.at))?]);
+    }
+    let named =
+        [&options.drop, &options.reward_column, &options.rewards_in_use].into_iter().flatten();
+    let chosen = options.columns.iter().flat_map(|chosen| &chosen.0).chain(&options.weight);
+    let used = Vec::from_iter(named.chain(chosen));
+    let ends = end_candidates(headings).concat();
+    let is_free = |column: usize| {
+        let heading = &headings[column];
+        !ends.contains(&column)
+            && !is_probability(heading)
+            && !used.iter().any(|name| is_same_heading(heading, name))
+    };
+    let mut columns = Vec::from_iter(
+        (0..headings.len()).filter(|&column| is_action(&headings[column]) && is_free(column)),
+    );
+    columns.sort_by_key(|&column| action_rank(&headings[column]));
+    Ok(columns)
 }
 
 /// The column with a heading, or else at a place from 1.

@@ -1,10 +1,6 @@
 //! A column beside from, to and the weight. Whether it is a reward or holds remarks shows only when
 //! all of it is read.
 
-use foldhash::HashMap;
-
-use super::roles::is_action;
-use crate::format::text::doubt::Doubt;
 use crate::format::text::headings::is_same_heading;
 use crate::format::text::options::Options;
 use crate::message::fault::{Fault, Parsed};
@@ -14,31 +10,25 @@ use crate::{Formula, Note, NoteKind, Setting};
 
 pub(super) struct FurtherColumn {
     pub(super) name: String,
-    has_numbers: bool,
+    pub(super) has_numbers: bool,
     first_fault: Option<Fault>,
-    /// In a column of actions, each state's first one, until some state has two.
-    actions: Option<HashMap<String, String>>,
-    pub(super) doubt: Option<Doubt>,
 }
 
 impl FurtherColumn {
     pub(super) fn new(name: &str) -> Self {
-        let actions = is_action(name).then(HashMap::default);
-        Self { name: name.into(), has_numbers: false, first_fault: None, actions, doubt: None }
+        Self { name: name.into(), has_numbers: false, first_fault: None }
     }
 
-    /// Takes the cell on a line that leaves `from`, and gives what the move earns.
+    /// Takes the cell on a line, and gives what the move earns.
     pub(super) fn read(
         &mut self,
         at: usize,
-        from: &str,
         cell: &str,
         parse: impl Fn(&str) -> Parsed<Formula>,
     ) -> Option<Formula> {
         if cell.is_empty() {
             return None;
         }
-        self.observe_action(at, from, cell);
         self.has_numbers = self.has_numbers || !is_words(cell);
         if self.first_fault.is_some() {
             return None;
@@ -47,21 +37,6 @@ impl FurtherColumn {
         let amount = parse(cell).map_err(|fault| self.first_fault = Some(place(fault))).ok();
         self.has_numbers |= amount.is_some();
         amount
-    }
-
-    fn observe_action(&mut self, at: usize, from: &str, action: &str) {
-        let Some(actions) = &mut self.actions else { return };
-        let first = actions.entry(from.into()).or_insert_with(|| action.into());
-        if first != action {
-            let [column, from, first, action] =
-                [self.name.as_str(), from, first, action].map(Quoted);
-            let sign = Fault::new(format!(
-                "the column {column} gives {from} a choice between {first} and {action}"
-            ));
-            let sign = sign.at(at).advising("keep the lines of one choice for each state");
-            self.doubt = Some(Doubt::new(sign, "to pool the lines of all choices"));
-            self.actions = None;
-        }
     }
 
     pub(super) fn holds_text(&self) -> bool {

@@ -26,7 +26,7 @@ pub(super) fn short_count(bytes: &[u8], at: usize) -> Option<(ShortNumber, usize
     Some((ShortNumber::whole(count), at + after_line_break(window, length)?))
 }
 
-/// [`short_weight`] for any number that is not negative.
+/// Any number that is not negative, in the cell at an offset, and the offset of the cell's end.
 pub(super) fn any_weight(
     text: &str,
     at: usize,
@@ -35,10 +35,10 @@ pub(super) fn any_weight(
 ) -> Option<(Numeral, usize)> {
     let bytes = text.as_bytes();
     let end = at + memchr::memchr3(delimiter, b'\n', b'\r', &bytes[at..])?;
-    let (cell, next) = (&text[at..end], after_line_break(bytes, end)?);
+    let cell = &text[at..end];
     let weight = Numeral::parse(cell).ok()?;
     let is_doubtful = !style.trusts_points() && cell.contains('.');
-    (!weight.negative && !is_doubtful).then_some((weight, next))
+    (!weight.negative && !is_doubtful).then_some((weight, end))
 }
 
 /// The offset after the line break at `at`, if there is one.

@@ -19,6 +19,7 @@ mod suspects;
 #[cfg(test)]
 mod tests;
 mod write;
+mod write_actions;
 
 pub(super) use header::{Header, heads_a_table, line_with_ends};
 pub(super) use read::read;

@@ -8,6 +8,7 @@ use crate::WeightKind;
 use crate::chain::model::Model;
 use crate::chain::names::Names;
 use crate::format::text::context::{Arrangement, Context};
+use crate::format::text::options::Options;
 use crate::format::text::parameters::Parameters;
 use crate::format::text::spreadsheet::as_name;
 use crate::format::text::sums::rates_in_doubt;
@@ -30,12 +31,17 @@ pub(super) struct MoveList {
 }
 
 impl MoveList {
-    pub(super) fn new(file: &Tabular, header: &Header, context: &mut Context) -> Parsed<Self> {
+    pub(super) fn new(
+        file: &Tabular,
+        header: &Header,
+        action: Option<usize>,
+        context: &mut Context,
+    ) -> Parsed<Self> {
         context.arrangement = Arrangement::EdgeList;
         let options = context.options;
         let selected = Vec::from_iter(file.conditions.iter().map(|&(column, _)| column));
         let columns =
-            Columns::of(header, &selected, options).map_err(|fault| fault.at(header.at))?;
+            Columns::of(header, &selected, action, options).map_err(|fault| fault.at(header.at))?;
         let further = columns
             .further
             .iter()
@@ -58,7 +64,7 @@ impl MoveList {
             moves: NamedMoves::new(options),
         };
         file.source.first_states().iter().for_each(|name| _ = list.moves.names.intern(name));
-        list.declare_columns();
+        list.moves.declare(&list.columns, &list.further);
         Ok(list)
     }
 
@@ -69,14 +75,16 @@ impl MoveList {
 
     /// Takes the first moves from a quicker reader.
     pub(super) fn start_with(&mut self, moves: NamedMoves) {
+        let has_lines = !moves.draft.builder.edges.is_untouched();
+        self.further.iter_mut().for_each(|column| column.has_numbers = has_lines);
         self.moves = moves;
-        self.declare_columns();
     }
 
-    fn declare_columns(&mut self) {
-        let draft = &mut self.moves.draft;
-        self.columns.kind.into_iter().for_each(|kind| draft.declare(kind));
-        self.further.iter().for_each(|column| _ = draft.builder.declare_reward(&column.name));
+    /// No moves, under the same columns.
+    pub(super) fn blank(&self, options: &Options) -> NamedMoves {
+        let mut moves = NamedMoves::new(options);
+        moves.declare(&self.columns, &self.further);
+        moves
     }
 
     /// Adds the move at an offset. `cell` gives its text in each column.
@@ -90,14 +98,16 @@ impl MoveList {
         if self.is_dropped(from) | self.is_dropped(to) {
             return Ok(());
         }
-        let ends = self.moves.states(from, to);
+        let action = self.columns.action.map(|column| as_name(cell(column)));
+        let ends = self.moves.ends(from, action, to);
         let weight = self.columns.weight.map_or("1", &cell);
-        self.moves.draft.push_cell(at, ends, weight, &parse, || (from, to))?;
+        let pushed = self.moves.draft.push_cell(at, ends, weight, &parse, || (from, to));
+        pushed.map_err(|fault| action.into_iter().fold(fault, Fault::in_action))?;
         let amount = |cell: &str| self.parameters.amount(cell, parse(cell));
         for (reward, (column, &place)) in
             self.further.iter_mut().zip(&self.columns.further).enumerate()
         {
-            if let Some(amount) = column.read(at, from, cell(place), amount) {
+            if let Some(amount) = column.read(at, cell(place), amount) {
                 self.moves.draft.builder.earn(reward, amount);
             }
         }
@@ -111,7 +121,7 @@ impl MoveList {
 
     /// `place` gives the offset of a line with a state's name on it.
     pub(super) fn finish(
-        mut self,
+        self,
         place: &dyn Fn(&str) -> Option<usize>,
         context: &mut Context,
     ) -> Parsed<Model> {
@@ -122,15 +132,8 @@ impl MoveList {
             ))
             .advising("check its spelling"));
         }
-        self.moves.merge_equal_numbers();
-        let doubts_before = context.doubts.len();
-        context.doubts.extend(self.further.iter_mut().filter_map(|column| column.doubt.take()));
         let names = Names::Listed(self.moves.names);
         let mut model = self.moves.draft.finish(names, context)?;
-        // If a state's actions sum to 1 all together, they only name its moves.
-        if model.kind == WeightKind::Probabilities && !context.options.normalize {
-            context.doubts.truncate(doubts_before);
-        }
         context.doubts.extend(
             self.rate_heading.and_then(|(at, heading)| rates_in_doubt(&model, at, &heading)),
         );
@@ -139,6 +142,7 @@ impl MoveList {
             if let Some(note) = column.finish(context.options)? {
                 context.notes.push(note);
                 model.rewards.retain(|reward| reward.name != name);
+                model.choices_mut().into_iter().for_each(|choices| choices.remove_reward(&name));
             }
         }
         doubt_names(&model.names, || LooseEnds::of(&model), place, context);

@@ -1,5 +1,7 @@
 //! Moves between states that are numbered as their names first appear.
 
+use super::columns::Columns;
+use super::further_column::FurtherColumn;
 use crate::chain::names::NameTable;
 use crate::format::text::draft::Draft;
 use crate::format::text::headings::without_point_zero;
@@ -17,20 +19,31 @@ impl NamedMoves {
         Self { names: NameTable::default(), draft: Draft::new(options), latest_source: 0 }
     }
 
+    /// Says what the weights are, whether there are actions, and which rewards there may be.
+    pub(super) fn declare(&mut self, columns: &Columns, further: &[FurtherColumn]) {
+        columns.kind.into_iter().for_each(|kind| self.draft.declare(kind));
+        columns.action.into_iter().for_each(|_| self.draft.begin_choices());
+        further.iter().for_each(|column| _ = self.draft.builder.declare_reward(&column.name));
+    }
+
     /// Makes room for the moves on so many lines.
     pub(super) fn expect(&mut self, lines: usize) {
         self.names.expect_numbers_below(2 * lines);
         self.draft.expect(lines);
     }
 
-    /// The states at the ends of a move, which are added if they are new.
+    /// The row that a move leaves and the state that it enters, which are added if they are new.
     #[inline]
-    pub(super) fn states(&mut self, from: &str, to: &str) -> (usize, usize) {
+    pub(super) fn ends(&mut self, from: &str, action: Option<&str>, to: &str) -> (usize, usize) {
         // Lists tend to give all the moves out of a state together, which saves looking it up.
         if self.latest_source >= self.names.len() || self.names.get(self.latest_source) != from {
             self.latest_source = self.names.intern(from);
         }
-        (self.latest_source, self.names.intern(to))
+        let row = match action {
+            Some(action) => self.draft.action_row(self.latest_source, action),
+            None => self.latest_source,
+        };
+        (row, self.names.intern(to))
     }
 
     /// Makes one state of `1` and `1.0`, if some number has both spellings.

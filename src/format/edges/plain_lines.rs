@@ -8,8 +8,10 @@ use std::ops::Range;
 
 use super::named_moves::NamedMoves;
 use super::plain_line::LineLayout;
-use crate::format::text::options::Options;
 use crate::parallel::{self, threads_for};
+
+/// Gives a list with no moves yet.
+type Blank<'a> = &'a (dyn Fn() -> NamedMoves + Sync);
 
 /// The moves on some consecutive lines.
 pub(super) struct PlainLines {
@@ -21,25 +23,25 @@ pub(super) struct PlainLines {
 
 impl PlainLines {
     /// Reads from the offset `body` up to the first line that is neither plain nor empty.
-    pub(super) fn read(text: &str, body: usize, shape: &LineLayout, options: &Options) -> Self {
+    pub(super) fn read(text: &str, body: usize, layout: &LineLayout, blank: Blank) -> Self {
         // A byte takes about as long as a multiplication.
-        Self::read_parts(text, cut(text, body, threads_for(text.len() - body)), shape, options)
+        Self::read_parts(text, cut(text, body, threads_for(text.len() - body)), layout, blank)
     }
 
     /// `parts` follow each other, and there is at least one.
     pub(super) fn read_parts(
         text: &str,
         parts: Vec<Range<usize>>,
-        shape: &LineLayout,
-        options: &Options,
+        layout: &LineLayout,
+        blank: Blank,
     ) -> Self {
         let body = parts[0].start;
         let read_part = |Range { start, end }| {
             // The first part has room for all, since the others are appended to it.
             let room = if start == body { &text[body..] } else { &text[start..end] };
-            let mut moves = NamedMoves::new(options);
+            let mut moves = blank();
             moves.expect(estimate_lines(room));
-            let end = shape.add_lines(&text[..end], start, &mut moves);
+            let end = layout.add_lines(&text[..end], start, &mut moves);
             Self { moves, start, end }
         };
         let mut parts = parallel::map(parts, text.len() - body, read_part);

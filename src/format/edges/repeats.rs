@@ -24,7 +24,8 @@ const ROUNDING: f64 = 0.025;
 /// A line, whose cells go by their numbers among all the texts.
 struct Entry {
     at: usize,
-    ends: (usize, usize),
+    /// From with its action, and to.
+    ends: ((usize, Option<usize>), usize),
     weight: usize,
     cells: Box<[u32]>,
 }
@@ -45,9 +46,14 @@ pub(super) fn several_chains(
             .any(|own| is_same_heading(name, own))
     };
     let mut suspects = Vec::from_iter(list.further.iter().zip(&columns.further));
-    suspects.retain(|(column, _)| !is_action(&column.name) && !is_reward(&column.name));
+    let are_counts =
+        builder.weight_kind() == WeightKind::Counts && list.moves.draft.has_only_numbers();
+    suspects.retain(|(column, _)| {
+        let names_moves = columns.action.is_none() && is_action(&column.name);
+        !names_moves && !is_reward(&column.name) && (!are_counts || column.holds_text())
+    });
     let weight = columns.weight.filter(|_| !options.as_is && !suspects.is_empty())?;
-    if !builder.edges.may_repeat(list.moves.names.len()) {
+    if columns.action.is_none() && !builder.edges.may_repeat(list.moves.names.len()) {
         return None;
     }
     let (mut texts, mut entries) = (NameTable::default(), Vec::new());
@@ -57,7 +63,7 @@ pub(super) fn several_chains(
             let cells = suspects.iter().map(|&(_, &place)| text(place) as u32).collect();
             entries.push(Entry {
                 at,
-                ends: (text(columns.from), text(columns.to)),
+                ends: ((text(columns.from), columns.action.map(&mut text)), text(columns.to)),
                 weight: text(weight),
                 cells,
             });
@@ -65,8 +71,6 @@ pub(super) fn several_chains(
         Ok(Next::Row)
     });
     entries.sort_by_key(|entry| entry.ends);
-    let are_counts =
-        builder.weight_kind() == WeightKind::Counts && list.moves.draft.has_only_numbers();
     let has_rates = builder.weight_kind() == WeightKind::Rates;
     let size = |entry: &Entry| size(texts.get(entry.weight), numbers, context);
     suspects.iter().enumerate().find_map(|(index, (column, _))| {
@@ -83,7 +87,7 @@ pub(super) fn several_chains(
                 && !has_rates
                 && rows.all(|row| has_rest(row) || splits_into_whole_rows(row, index, size)));
         let [from, to, value] =
-            [first.ends.0, first.ends.1, first.cells[index] as usize].map(|text| texts.get(text));
+            [first.ends.0.0, first.ends.1, first.cells[index] as usize].map(|text| texts.get(text));
         let statement = format!(
             "the column {} tells apart the repeats of the move from {} to {}",
             Quoted(&column.name),

@@ -105,8 +105,15 @@ pub(super) fn is_rate(heading: &str) -> bool {
     is_one_of(heading, &["rate", "rates"])
 }
 
+const ACTION: [&str; 6] = ["action", "actions", "choice", "decision", "policy", "strategy"];
+
 pub(super) fn is_action(heading: &str) -> bool {
-    has_word(heading, &["action", "actions", "choice", "decision", "policy", "strategy"])
+    has_word(heading, &ACTION)
+}
+
+/// The lower it is, the surer a heading is to be that of the actions, as `action` is and `action_cost` is not.
+pub(super) fn action_rank(heading: &str) -> usize {
+    ACTION.iter().position(|word| is_one_of(heading, &[word])).unwrap_or(ACTION.len())
 }
 
 /// Whether a column's numbers only tell its lines apart.

@@ -67,16 +67,23 @@ impl List {
             let total = counts.iter().sum();
             for count in counts {
                 let to = random.random_range(0..=states);
-                moves.push([moves.len().to_string(), name(from), name(to), spell(count, total)]);
+                let gold = *["0", "3", "-12", "0.25", "1/3"].choose(random).unwrap();
+                moves.push([
+                    moves.len().to_string(),
+                    name(from),
+                    name(to),
+                    spell(count, total),
+                    gold.into(),
+                ]);
             }
         }
         if random.random() {
             moves.shuffle(random);
         }
-        let columns = [1..4, 1..4, 1..4, 0..4, 1..3].choose(random).unwrap();
+        let columns = [1..4, 1..4, 1..4, 0..4, 1..3, 1..5].choose(random).unwrap();
         let delimiter = [",", "\t"].choose(random).unwrap();
         Self {
-            header: ["", "from", "to", "weight"][columns.clone()].join(delimiter),
+            header: ["", "from", "to", "weight", "reward"][columns.clone()].join(delimiter),
             lines: moves.iter().map(|cells| cells[columns.clone()].join(delimiter)).collect(),
             line_break: ["\n", "\r\n"].choose(random).unwrap(),
         }
@@ -111,7 +118,10 @@ fn outcome(text: &str, model: Parsed<Model>, context: &Context) -> String {
             let states: Vec<_> = (0..model.len())
                 .map(|state| (model.names.get(state), model.scale(state)))
                 .collect();
-            format!("{:?} {:?} {states:?} {:?}", context.notes, model.kind, model.rows)
+            format!(
+                "{:?} {:?} {states:?} {:?} {:?}",
+                context.notes, model.kind, model.rows, model.rewards
+            )
         }
         Err(fault) => format!("{:?}", fault.into_error(None, text)),
     }
@@ -128,11 +138,12 @@ fn read_in_parts(text: &str, parts: usize, options: &Options) -> (Range<usize>, 
     let file = Delimited::new(text);
     let rows = Tabular::new(&file, &[]).unwrap();
     let header = plain_header(&rows, options).unwrap();
-    let mut list = MoveList::new(&rows, &header, &mut Context::new(options)).unwrap();
-    let shape =
+    let mut list = MoveList::new(&rows, &header, None, &mut Context::new(options)).unwrap();
+    let layout =
         LineLayout::of(file.delimiter, file.number_style(), &header, &list.columns).unwrap();
     let body = header.moves[0].at;
-    let plain = PlainLines::read_parts(text, cut(text, body, parts), &shape, options);
+    let plain =
+        PlainLines::read_parts(text, cut(text, body, parts), &layout, &|| list.blank(options));
     list.start_with(plain.moves);
     (body..plain.end, list)
 }

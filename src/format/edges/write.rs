@@ -5,8 +5,9 @@ use std::io::{self, Write};
 use num_traits::{One, Zero};
 
 use super::roles::is_reserved;
+use super::write_actions::write_actions;
 use crate::chain::model::Model;
-use crate::chain::reward::Reward;
+use crate::chain::reward::{Reward, lines_of};
 use crate::format::text::csv_output::{csv_writer, io_error};
 use crate::format::text::losses::Losses;
 use crate::format::text::spreadsheet::as_cell;
@@ -15,6 +16,9 @@ use crate::{Formula, WeightKind};
 
 pub(crate) fn write(written: &Written, output: impl Write, losses: &mut Losses) -> io::Result<()> {
     let model = written.model;
+    if let Some(choices) = &model.choices {
+        return write_actions(written, choices, output, losses);
+    }
     let heading = if model.has_rates() { "rate" } else { "weight" };
     let fits = |name: &str| !is_reserved(name) && !name.eq_ignore_ascii_case(heading);
     let rewards: Vec<_> = model.rewards.iter().filter(|reward| fits(&reward.name)).collect();
@@ -92,34 +96,5 @@ fn per_move(model: &Model, reward: &Reward, state: usize) -> Formula {
         amount * Formula::from(model.scale(state)) / total
     } else {
         amount
-    }
-}
-
-/// A move's lines: each one's share of its weight, and what that earns of each reward. The move is
-/// cut wherever one of the rewards goes on to its next repeat.
-fn lines_of(rewards: &[&Reward], from: usize, to: usize) -> Vec<(Formula, Vec<Formula>)> {
-    // For each reward, its amounts from the last, with the share that is left of each.
-    let parts_of = |reward: &&Reward| match reward.repeats(from, to) {
-        [] => vec![(Formula::one(), reward.on_move(from, to))],
-        repeats => repeats.iter().rev().map(|r| (r.share.clone(), r.amount.clone())).collect(),
-    };
-    let (mut parts, mut lines): (Vec<Vec<_>>, _) =
-        (rewards.iter().map(parts_of).collect(), Vec::new());
-    // Formulas have no order. Any cut keeps the means, and rewards from one list share their cuts.
-    let is_less = |a: &Formula, b: &Formula| (a - b).is_negative();
-    loop {
-        let varying = parts.iter().filter(|own| own.len() > 1).map(|own| &own[own.len() - 1].0);
-        let cut = varying.reduce(|a, b| if is_less(b, a) { b } else { a }).cloned();
-        let rest = || parts.first().map_or(Formula::one(), |own| own[0].0.clone());
-        let share = cut.clone().unwrap_or_else(rest);
-        lines.push((share.clone(), parts.iter().map(|own| own[own.len() - 1].1.clone()).collect()));
-        if cut.is_none() {
-            return lines;
-        }
-        for own in &mut parts {
-            let last = own.len() - 1;
-            own[last].0 = &own[last].0 - &share;
-            own.pop_if(|(left, _)| left.is_zero() && last > 0);
-        }
     }
 }

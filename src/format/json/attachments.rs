@@ -8,7 +8,7 @@ use super::value::Value;
 use crate::Error;
 use crate::chain::model::Model;
 use crate::chain::names::{NameTable, Names};
-use crate::chain::reward::{Repeat, Reward};
+use crate::chain::reward::Repeat;
 use crate::format::text::context::Context;
 use crate::format::text::draft::Draft;
 use crate::format::text::parameters::Parameters;
@@ -87,8 +87,7 @@ pub(super) fn add_state_rewards(
         for (state, amount) in by_state(states, &model.names)? {
             amounts.push((state, amount.amount(&context.parameters)?));
         }
-        let on_states = add_up(amounts.into_iter());
-        model.rewards.push(Reward { on_states, ..Reward::named(&name) });
+        model.reward_mut(&name).add_on_states(amounts);
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! The full form: an object whose keys hold everything about a chain.
 
+use super::actions::add_actions;
 use super::attachments::{
     add_labels, add_parameters, add_state_rewards, add_transition_rewards, read_start, read_symbols,
 };
@@ -11,20 +12,22 @@ use crate::chain::names::{NameTable, Names, nearest};
 use crate::format::literal::Scanner;
 use crate::format::text::context::Context;
 use crate::format::text::draft::Draft;
+use crate::format::text::parameters::Parameters;
 use crate::message::fault::{Fault, Parsed, refuse};
 use crate::message::quoting::Quoted;
 
 /// The newest version of the format. Each version only adds to the one before, so one reader
 /// serves them all.
-const NEWEST_VERSION: u32 = 2;
+const NEWEST_VERSION: u32 = 3;
 
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 15] = [
     "version",
     "continuous",
     "parameters",
     "states",
     "matrix",
     "moves",
+    "actions",
     "start",
     "rewards",
     "transition_rewards",
@@ -45,9 +48,10 @@ pub(super) struct Document<'a> {
 /// named `moves` would hold weights and not rows.
 pub(super) fn is_document(entries: &Entries) -> bool {
     entries.iter().any(|(key, value)| matches!(&**key, "matrix" | "states") && value.is_list())
-        || entries
-            .iter()
-            .any(|(key, value)| key == "moves" && value.entries().is_ok_and(|rows| are_rows(&rows)))
+        || entries.iter().any(|(key, value)| {
+            matches!(&**key, "moves" | "actions")
+                && value.entries().is_ok_and(|rows| are_rows(&rows))
+        })
 }
 
 fn are_rows(entries: &Entries) -> bool {
@@ -61,11 +65,21 @@ pub(super) fn read(mut document: Document, context: &mut Context) -> Parsed<Mode
         add_parameters(parameters, &mut context.parameters)?;
     }
     let mut draft = Draft::new(context.options);
+    // The rewards keep their order, whichever move earns one first.
+    for (name, _) in document
+        .get("actions")
+        .and(document.get("rewards"))
+        .map(Value::entries)
+        .transpose()?
+        .unwrap_or_default()
+    {
+        draft.builder.declare_reward(&name);
+    }
     draft.keeps_leftovers = true;
     if document.is_continuous()? {
         draft = draft.with_rates();
     }
-    let names = document.add_weights(&mut draft)?;
+    let names = document.add_weights(&mut draft, &context.parameters)?;
     let mut model = draft.finish(names, context)?;
     if let Some(start) = document.get("start") {
         model.start = read_start(start, &model.names, context)?;
@@ -77,6 +91,13 @@ pub(super) fn read(mut document: Document, context: &mut Context) -> Parsed<Mode
         add_state_rewards(rewards, &mut model, context)?;
     }
     if let Some(rewards) = document.get("transition_rewards") {
+        if model.choices.is_some() {
+            refuse!(
+                rewards.at(),
+                "these rewards do not say which action earns them",
+                "put each with its move, under \"actions\""
+            );
+        }
         add_transition_rewards(rewards, &mut model, context)?;
     }
     if let Some(symbols) = document.get("symbols") {
@@ -139,7 +160,8 @@ impl<'a> Document<'a> {
         else {
             return Ok(());
         };
-        let has_weights = self.get("matrix").or(self.get("moves")).is_some();
+        let has_weights =
+            self.get("matrix").or(self.get("moves")).or(self.get("actions")).is_some();
         let advice = match nearest(key, KEYS.into_iter()) {
             _ if !has_weights => "if it holds the weights, name it 'matrix'".into(),
             Some(key) => format!("did you mean '{key}'?"),
@@ -150,9 +172,20 @@ impl<'a> Document<'a> {
     }
 
     /// Adds the matrix or the moves to a draft, and gives the states' names.
-    fn add_weights(&mut self, draft: &mut Draft) -> Parsed<Names> {
+    fn add_weights(&mut self, draft: &mut Draft, parameters: &Parameters) -> Parsed<Names> {
         let names = self.get("states").map(read_names).transpose()?;
         let rows = self.get("moves").map(Value::entries).transpose()?.or(self.rows.take());
+        if let Some(actions) = self.get("actions") {
+            if rows.is_some() || self.get("matrix").is_some() {
+                refuse!(actions.at(), "there are both actions and a chain's rows", "keep just one");
+            }
+            let mut found = NameTable::default();
+            let mut state = |at, name: &str| {
+                names.as_ref().map_or_else(|| Ok(found.intern(name)), |names| find(names, at, name))
+            };
+            add_actions(actions.entries()?, draft, parameters, &mut state)?;
+            return Ok(names.unwrap_or(Names::Listed(found)));
+        }
         match (self.get("matrix"), rows, names) {
             (Some(matrix), None, names) => {
                 let states =

@@ -1,5 +1,6 @@
 //! JSON: the full form that holds everything, and the short forms that hold only moves.
 
+mod actions;
 mod attachments;
 mod document;
 mod frame;

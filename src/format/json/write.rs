@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
+use super::actions;
 use super::row_per_line::RowPerLine;
 use super::streamed::{list, map};
 use crate::chain::model::Model;
@@ -38,7 +39,11 @@ impl Serialize for Parametric {
 /// The oldest version of the format that holds the model, so that most readers can open it.
 fn version(model: &Model) -> u32 {
     let has_repeats = model.rewards.iter().any(|reward| !reward.on_repeats.is_empty());
-    if model.has_rates() || has_repeats || model.has_parameters() { 2 } else { 1 }
+    match model.choices {
+        Some(_) => 3,
+        None if model.has_rates() || has_repeats || model.has_parameters() => 2,
+        None => 1,
+    }
 }
 
 impl Serialize for Written<'_> {
@@ -59,7 +64,9 @@ impl Serialize for Written<'_> {
             )?;
         }
         document.serialize_entry("states", &list(states().map(name)))?;
-        if model.len() <= MATRIX_STATES {
+        if let Some(choices) = &model.choices {
+            document.serialize_entry("actions", &actions::by_state(self, choices))?;
+        } else if model.len() <= MATRIX_STATES {
             document
                 .serialize_entry("matrix", &list(states().map(|state| self.dense_row(state))))?;
         } else {

@@ -57,6 +57,8 @@ impl<'a> Context<'a> {
         let (options, selection) = (self.options, &self.options.selection);
         let uses = [
             ("weight", options.weight.is_some(), lists),
+            ("action", options.action.is_some(), lists),
+            ("policy", options.policy.is_some(), files),
             ("columns", options.columns.is_some(), lists),
             ("row_names", options.row_names == Some(true), tables),
             ("no_row_names", options.row_names() == Some(false), tables),

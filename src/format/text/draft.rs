@@ -71,6 +71,17 @@ impl Draft {
         self.builder.set_kind(self.builder.kind.unwrap_or(kind));
     }
 
+    /// Makes this the draft of a decision process. It has no moves yet.
+    pub(crate) fn begin_choices(&mut self) {
+        self.builder.choice_list();
+    }
+
+    /// The row for moves of a state's action.
+    #[inline]
+    pub(crate) fn action_row(&mut self, state: usize, action: &str) -> usize {
+        self.builder.choice_list().row(state, action)
+    }
+
     fn has_rates(&self) -> bool {
         self.builder.kind == Some(WeightKind::Rates)
     }
@@ -124,7 +135,8 @@ impl Draft {
     }
 
     fn push_diagonal(&mut self, Negative { from, to, weight, fault }: Negative) -> Parsed<()> {
-        if from != to || self.builder.kind == Some(WeightKind::Probabilities) {
+        let is_a_chain = self.builder.choices.is_none();
+        if from != to || !is_a_chain || self.builder.kind == Some(WeightKind::Probabilities) {
             return Err(fault);
         }
         self.diagonal.push(from, &weight, fault);
@@ -215,23 +227,41 @@ impl Draft {
     /// state `s` is the state `states[s]` here.
     pub(crate) fn append(&mut self, later: Self, states: &[u32]) {
         self.floats.append(self.builder.edges.len(), later.floats);
-        self.builder.edges.append(later.builder.edges, states);
-        self.places.append(later.places, states);
+        let rows = self.builder.append(later.builder, states);
+        self.places.append(later.places, &rows);
     }
 
     /// Makes each state `s` of the moves so far the state `states[s]`.
     pub(crate) fn renumber(&mut self, states: &[u32]) {
         self.builder.renumber(states);
-        self.diagonal.renumber(states);
-        for Negative { from, to, .. } in &mut self.slight {
-            (*from, *to) = (states[*from] as usize, states[*to] as usize);
+        self.slight.iter_mut().for_each(|negative| negative.to = states[negative.to] as usize);
+        if self.builder.choices.is_none() {
+            self.renumber_rows(states);
         }
-        let places = std::mem::take(&mut self.places);
-        self.places.append(places, states);
+    }
+
+    fn renumber_rows(&mut self, rows: &[u32]) {
+        self.diagonal.renumber(rows);
+        self.slight.iter_mut().for_each(|negative| negative.from = rows[negative.from] as usize);
+        self.places.renumber(rows);
     }
 
     /// Settles what the weights are, checks the rows' sums, and gives the model.
     pub(crate) fn finish(mut self, mut names: Names, context: &mut Context) -> Parsed<Model> {
+        if self.builder.choices.is_none() {
+            return self.check_rows(names, context);
+        } else if self.transpose {
+            return Err(Fault::new("a decision process has no columns to go by")
+                .with(Action::Omit("transpose")));
+        }
+        self.remainder.iter().for_each(|name| _ = names.intern(name));
+        let (names, rows) = self.builder.arrange_choices(names)?;
+        self.renumber_rows(&rows);
+        let table = self.check_rows(names, context)?;
+        Ok(self.builder.into_process(table, &|state| state.to_string())?)
+    }
+
+    fn check_rows(&mut self, mut names: Names, context: &mut Context) -> Parsed<Model> {
         self.clear_leftovers(names.len(), context)?;
         let remainder =
             self.remainder.as_ref().map(|name| Remainder::to(name, &mut names, &self.places));
@@ -245,6 +275,11 @@ impl Draft {
                 &names,
                 context,
             )?;
+        }
+        if self.builder.choices.is_some() {
+            self.builder.put_in_values(names.len(), &mut |formula| {
+                context.parameters.use_values(formula)
+            })?;
         }
         if !self.diagonal.is_empty() {
             let (diagonal, edges) = (std::mem::take(&mut self.diagonal), &self.builder.edges);
@@ -275,7 +310,7 @@ impl Draft {
     }
 
     /// Rates are taken as written, since their rows have no sum to meet.
-    fn finish_rates(self, mut names: Names, context: &Context) -> Parsed<Model> {
+    fn finish_rates(&self, mut names: Names, context: &Context) -> Parsed<Model> {
         let Options { normalize, remainder, .. } = context.options;
         if *normalize || remainder.is_some() {
             return Err(Fault::new("the weights are rates, whose rows need not sum to 1")
@@ -286,7 +321,7 @@ impl Draft {
     }
 
     fn finish_steps(
-        mut self,
+        &mut self,
         mut names: Names,
         remainder: Option<Remainder>,
         context: &mut Context,

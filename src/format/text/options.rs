@@ -75,6 +75,14 @@ pub(crate) struct Options {
     #[cfg_attr(feature = "cli", arg(long, value_name = "COLUMN"))]
     pub(crate) weight: Option<String>,
 
+    /// The column of an edge list that holds the actions of a decision process
+    #[cfg_attr(feature = "cli", arg(long, value_name = "COLUMN"))]
+    pub(crate) action: Option<String>,
+
+    /// Make a decision process a chain: a table with the columns state and action, or the word uniform
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub(crate) policy: Option<PathBuf>,
+
     /// Leave out a column, and the row or state of that name; may be repeated
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub(crate) drop: Vec<String>,
@@ -109,6 +117,11 @@ pub(crate) struct Options {
     #[serde(skip)]
     pub(crate) rewards_in_use: Vec<String>,
 
+    /// What the file is wanted as, once any policy has been followed.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    #[serde(skip)]
+    pub(crate) wanted: Contents,
+
     /// Whether the user has no way to name a sheet of this file.
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
@@ -120,7 +133,22 @@ pub(crate) struct Options {
     pub(crate) forbids_rates: bool,
 }
 
+/// What a file may yield.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Contents {
+    #[default]
+    Chain,
+    /// Its actions are kept even if no state has several.
+    Process,
+    Either,
+}
+
 impl Options {
+    /// What the file itself must yield.
+    pub(crate) fn contents(&self) -> Contents {
+        if self.policy.is_some() { Contents::Process } else { self.wanted }
+    }
+
     /// Refuses options that make no sense, whatever the file.
     pub(crate) fn check(&self) -> Result<(), Error> {
         if self.normalize && self.remainder.is_some() {

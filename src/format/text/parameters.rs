@@ -42,6 +42,12 @@ impl Parameters {
         formula.substituted(|name| self.values.get(name))
     }
 
+    /// [`Self::at_values`] for a formula that is not kept, so that its names still count as used.
+    pub(crate) fn use_values(&mut self, formula: &Formula) -> Formula {
+        self.written.extend(formula.parameters().map(String::from));
+        self.at_values(formula)
+    }
+
     /// Whether a cell is an expression in names that are all known, and has at least one.
     pub(crate) fn are_used_by(&self, cell: &str) -> bool {
         let is_known =

@@ -43,6 +43,12 @@ impl RowPlaces {
         self.places.extend(later.places.iter().map(|&(state, at)| (states[state] as usize, at)));
     }
 
+    /// Makes each row `r` the row `rows[r]`.
+    pub(super) fn renumber(&mut self, rows: &[u32]) {
+        self.is_listed.clear();
+        self.places.iter_mut().for_each(|(row, _)| *row = rows[*row] as usize);
+    }
+
     pub(super) fn find(&self, state: usize) -> Option<usize> {
         self.places.iter().find(|&&(from, _)| from == state).map(|&(_, at)| at)
     }

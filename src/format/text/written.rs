@@ -9,6 +9,7 @@ use dashu_ratio::RBig;
 use num_traits::One;
 
 use crate::WeightKind;
+use crate::chain::choices::{Choices, GivenMove};
 use crate::chain::model::{Model, ParameterValues};
 use crate::notation::numeral::Numeral;
 use crate::number::decimal::Decimal;
@@ -77,6 +78,20 @@ impl<'a> Written<'a> {
 
     pub(crate) fn moves(&self, state: usize) -> impl Iterator<Item = (usize, Formula)> {
         self.moves_as(state, self.kind)
+    }
+
+    /// A choice's moves as they were given, each with its weight.
+    pub(crate) fn given_moves(
+        &self,
+        choices: &Choices,
+        choice: usize,
+    ) -> Vec<(GivenMove, Formula)> {
+        let unit = if self.kind == WeightKind::Counts { UBig::ONE } else { choices.total(choice) };
+        let weighed = |given: GivenMove| {
+            let weight = RBig::from_parts(given.weight.clone().into(), unit.clone());
+            (given, weight.into())
+        };
+        choices.given_moves(choice).map(weighed).collect()
     }
 
     pub(crate) fn row(&self, state: usize) -> impl Iterator<Item = (usize, String)> {

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use crate::analysis::table::{Axis, Members, Subjects, Table};
-use crate::{Chain, Note, Result, StateId};
+use crate::analysis::table::{Axis, Facts, Members, Subjects, Table};
+use crate::{Chain, Note, Policy, Process, Result, StateId};
 
 /// The answer to a [`Question`](super::Question). It has a *record* for each start, class or state,
 /// whose fields are those of its JSON. Cloning one is cheap.
@@ -97,6 +97,15 @@ impl Answer {
     /// What the reader of the numbers should hear of.
     pub fn notes(&self) -> &[Note] {
         &self.table().notes
+    }
+
+    /// The policy of a decision process, if `best` was asked for the `whole_policy`.
+    pub fn policy(&self) -> Option<Policy> {
+        let (Source::Chain(chain), Facts::Policy(plan)) = (self.source(), &self.table().facts)
+        else {
+            return None;
+        };
+        Some(Policy { process: Process::of(chain.clone()).ok()?, plan: plan.clone() })
     }
 
     pub(super) fn table(&self) -> &Table {

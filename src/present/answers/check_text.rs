@@ -28,8 +28,21 @@ pub(super) fn write(
     findings: &[Finding],
     style: Style,
 ) -> io::Result<()> {
-    write_classes(output, chain, style)?;
-    write_states(output, chain, table, style)?;
+    if let Some(choices) = &chain.model.choices {
+        let (states, actions) = (
+            count(choices.state_count(), "state", "states"),
+            count(choices.action_count(), "action", "actions"),
+        );
+        writeln!(
+            output,
+            "A decision process of {states} and {actions}, with a choice in {}",
+            count(choices.deciding().count(), "state", "states")
+        )?;
+        write_absorbing(output, chain, "")?;
+    } else {
+        write_classes(output, chain, style)?;
+        write_states(output, chain, table, style)?;
+    }
     let none = if findings.is_empty() { ": none" } else { "" };
     writeln!(output, "\n{}{none}", heading("Findings", style.has_bold_headings))?;
     findings.iter().try_for_each(|finding| writeln!(output, "- {}", finding.message))
@@ -73,11 +86,18 @@ fn write_classes(output: &mut dyn Write, chain: &Chain, style: Style) -> io::Res
     if total > CLASSES_SHOWN {
         writeln!(output, "and {} more, none of them larger", total - CLASSES_SHOWN)?;
     }
+    write_absorbing(
+        output,
+        chain,
+        if has_rates { "" } else { "; in a map, such a state is a trap" },
+    )
+}
+
+fn write_absorbing(output: &mut dyn Write, chain: &Chain, remark: &str) -> io::Result<()> {
     let absorbing = absorbing_names(chain);
     if !absorbing.is_empty() {
         let names = list_of(absorbing.into_iter());
-        let in_a_map = if has_rates { "" } else { "; in a map, such a state is a trap" };
-        writeln!(output, "\nAbsorbing: {names}. A run ends there{in_a_map}.")?;
+        writeln!(output, "\nAbsorbing: {names}. A run ends there{remark}.")?;
     }
     Ok(())
 }

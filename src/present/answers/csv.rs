@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use super::answer::Answer;
 use super::lines::{Line, lines};
-use super::printing::{estimated_bytes, in_batches, in_full, prefetch};
+use super::printing::{estimated_bytes, in_a_cell, in_batches, prefetch};
 use crate::Number;
 use crate::analysis::table::Cell;
 use crate::format::{as_cell, io_error};
@@ -16,10 +16,10 @@ const DECIMAL_DIGITS: usize = 17;
 
 /// The value, and its decimal. A fraction needs one, since a spreadsheet may read `1/2` as a date.
 fn print(cell: &Cell) -> [Cow<'static, str>; 2] {
-    let value = in_full(cell).unwrap_or_default();
+    let value = in_a_cell(cell);
     match cell {
         Cell::Number(Number::Fraction(exact)) => [value, decimal(exact, DECIMAL_DIGITS).into()],
-        Cell::Number(Number::Formula(_)) => [as_cell(&value).into_owned().into(), "".into()],
+        Cell::Number(Number::Formula(_)) | Cell::Action(_) => [value, "".into()],
         _ => [value.clone(), value],
     }
 }

@@ -28,7 +28,7 @@ impl Answer {
         let mut facts =
             Vec::from_iter(chain.model.has_rates().then(|| ("continuous", member(&true))));
         match &self.table().facts {
-            Facts::None => {}
+            Facts::None | Facts::Policy(_) => {}
             Facts::Outcomes => facts.push(("outcomes", outcomes(chain))),
             Facts::Findings(findings) => {
                 let classes = chain.classes().map(|class| {
@@ -39,7 +39,13 @@ impl Answer {
                     let states = names(chain, finding.states.iter().copied());
                     json!({"kind": finding.kind, "states": states, "message": finding.message})
                 });
-                facts.push(("classes", member(&list(classes))));
+                match &chain.model.choices {
+                    Some(choices) => facts.extend([
+                        ("state_count", member(&choices.state_count())),
+                        ("action_count", member(&choices.action_count())),
+                    ]),
+                    None => facts.push(("classes", member(&list(classes)))),
+                }
                 facts.push(("absorbing", member(&absorbing_names(chain))));
                 facts.push(("findings", member(&list(findings))));
             }
@@ -61,8 +67,7 @@ fn outcomes(chain: &Chain) -> String {
 }
 
 pub(super) fn absorbing_names(chain: &Chain) -> Vec<Cow<'_, str>> {
-    let absorbing = chain.outcomes().filter(|class| class.states().len() == 1);
-    names(chain, absorbing.map(|class| class.first()))
+    names(chain, chain.ids().filter(|state| chain.model.is_absorbing(state.position())))
 }
 
 fn names(chain: &Chain, states: impl Iterator<Item = StateId>) -> Vec<Cow<'_, str>> {

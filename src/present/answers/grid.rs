@@ -193,7 +193,7 @@ impl<'a> Grid<'a> {
         (0..self.row_count() * columns).map(move |at| self.cell(table, at / columns, at % columns))
     }
 
-    /// The nearest floats, row by row, unless there are formulas. An undefined mean is NaN. Where there are
+    /// The nearest floats, row by row, unless there are formulas. An undefined mean or an action is NaN. Where there are
     /// no fractions and no digits were asked for, these are still within a relative 10⁻¹⁰.
     ///
     /// # Errors
@@ -240,6 +240,7 @@ fn nearest_float(cell: &Cell) -> Option<f64> {
         Cell::Number(number) => Some(number.as_f64()).filter(|float| !float.is_nan()),
         Cell::Count(count) => Some(*count as f64),
         Cell::Infinite => Some(f64::INFINITY),
-        Cell::Undefined => Some(f64::NAN),
+        Cell::NegativeInfinite => Some(f64::NEG_INFINITY),
+        Cell::Undefined | Cell::Action(_) => Some(f64::NAN),
     }
 }

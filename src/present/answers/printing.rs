@@ -8,6 +8,8 @@ use std::sync::mpsc::sync_channel;
 
 use crate::Number;
 use crate::analysis::table::Cell;
+use crate::format::as_cell;
+use crate::message::quoting::printable;
 use crate::number::printing::Printer;
 
 /// About how many bytes a thread prints at a time, so that they stay in its cache.
@@ -106,13 +108,30 @@ pub(super) fn in_full(cell: &Cell) -> Option<Cow<'static, str>> {
         Cell::Number(number) => number.to_string().into(),
         Cell::Count(count) => count.to_string().into(),
         Cell::Infinite => "inf".into(),
+        Cell::NegativeInfinite => "-inf".into(),
+        Cell::Action(action) => action.as_deref()?.to_string().into(),
         Cell::Undefined => return None,
     })
 }
 
 /// The same for people.
 pub(super) fn in_words(cell: &Cell) -> String {
-    in_full(cell).map_or("undefined".into(), Cow::into_owned)
+    match cell {
+        Cell::Action(action) => {
+            action.as_deref().map_or("none".into(), |name| printable(name).into())
+        }
+        _ => in_full(cell).map_or("undefined".into(), Cow::into_owned),
+    }
+}
+
+/// The same for a spreadsheet, which must not run a formula or an action's name.
+pub(super) fn in_a_cell(cell: &Cell) -> Cow<'static, str> {
+    match (cell, in_full(cell)) {
+        (Cell::Number(Number::Formula(_)) | Cell::Action(_), Some(text)) => {
+            as_cell(&text).into_owned().into()
+        }
+        (_, text) => text.unwrap_or_default(),
+    }
 }
 
 #[cfg(test)]

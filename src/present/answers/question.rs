@@ -8,7 +8,7 @@ use super::answer::{Answer, Finer, Source};
 use crate::analysis::question::{Ask, answer};
 use crate::analysis::starts::{Choice, Starts};
 use crate::analysis::{
-    CheckOptions, PassageOptions, ReachOptions, SensitivityOptions, SolveOptions,
+    BestOptions, CheckOptions, PassageOptions, ReachOptions, SensitivityOptions, SolveOptions,
     StationaryOptions, StepOptions, TimeOptions, TotalOptions, VisitsOptions,
 };
 use crate::{AnyChain, Precision, Result};
@@ -52,6 +52,7 @@ enum Topic {
     Sensitivity(SensitivityOptions),
     Stationary(StationaryOptions),
     Check(CheckOptions),
+    Best(BestOptions),
 }
 
 impl From<Topic> for Question {
@@ -66,6 +67,7 @@ impl From<Topic> for Question {
             Topic::Passage(options) => Arc::new(options),
             Topic::Sensitivity(options) => Arc::new(options),
             Topic::Stationary(options) => Arc::new(options),
+            Topic::Best(options) => Arc::new(options),
             Topic::Check(options) => Arc::new(options),
         })
     }

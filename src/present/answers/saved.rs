@@ -40,7 +40,9 @@ enum SavedCell {
     Formula(String),
     Count(u64),
     Infinite,
+    NegativeInfinite,
     Undefined,
+    Action(Option<Box<str>>),
 }
 
 impl Answer {
@@ -145,7 +147,9 @@ impl SavedCell {
             Cell::Number(Number::Formula(formula)) => Self::Formula(formula.to_string()),
             Cell::Count(count) => Self::Count(*count),
             Cell::Infinite => Self::Infinite,
+            Cell::NegativeInfinite => Self::NegativeInfinite,
             Cell::Undefined => Self::Undefined,
+            Cell::Action(action) => Self::Action(action.clone()),
         }
     }
 
@@ -163,6 +167,8 @@ impl SavedCell {
             Self::Formula(text) => Number::Formula(text.parse().ok()?),
             Self::Count(count) => return Some(Cell::Count(count)),
             Self::Infinite => return Some(Cell::Infinite),
+            Self::NegativeInfinite => return Some(Cell::NegativeInfinite),
+            Self::Action(action) => return Some(Cell::Action(action)),
             Self::Undefined => return Some(Cell::Undefined),
         }))
     }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::answer::Key;
 use super::csv::csv_writer;
 use super::grid::Grid;
-use super::printing::{estimated_bytes, in_batches, in_full, in_words, with_printer};
+use super::printing::{estimated_bytes, in_a_cell, in_batches, in_words, with_printer};
 use super::sheet::Sheet;
 use crate::Number;
 use crate::analysis::table::Cell;
@@ -45,8 +45,7 @@ fn with_printed<P: Send, T>(
 pub(super) fn write_csv(output: &mut dyn Write, grid: &Grid) -> io::Result<()> {
     let print = |cell: &Cell| match cell {
         Cell::Number(Number::Fraction(exact)) => decimal(exact, SPREADSHEET_DIGITS),
-        Cell::Number(Number::Formula(formula)) => as_cell(&formula.to_string()).into(),
-        other => in_full(other).unwrap_or_default().into(),
+        other => in_a_cell(other).into(),
     };
     let mut csv = csv_writer(output);
     with_printed(grid, usize::MAX, print, |cells| {

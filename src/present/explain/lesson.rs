@@ -15,6 +15,7 @@ const MAX_STATES: usize = 24;
 /// If the chain has over 24 states, or its fractions are too long to follow.
 pub fn explain(chain: &impl AnyChain, markup: Markup, bold: bool) -> Result<(String, Vec<Note>)> {
     let chain = chain.inner();
+    chain.model.check_no_choices()?;
     let mut text = Vec::new();
     writing::write(markup, &mut text, &work_through(chain)?, bold)
         .map_err(|error| Error::io("write the lesson", &error))?;

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::weights::written_alike;
+use crate::chain::choices::Choices;
 use crate::message::quoting::printable;
-use crate::{AnyChain, Chain, Class, Formula, StateId};
+use crate::{AnyChain, Chain, Class, Formula, Process, StateId};
 
 /// Past either limit, states give way to classes, and then classes to groups of them.
 const MAX_NODES: usize = 24;
@@ -26,6 +27,8 @@ pub(super) struct Node {
     /// The word for a start, with its chance if the start is random.
     pub(super) start: Option<String>,
     pub(super) is_absorbing: bool,
+    /// Whether it is an action of a decision process, and no state.
+    pub(super) is_action: bool,
     /// Its place in [`Diagram::classes`].
     pub(super) class: Option<usize>,
 }
@@ -56,9 +59,71 @@ impl Diagram {
         self.remark.as_deref()
     }
 
-    /// The diagram of a chain, with its own start marked.
+    /// The diagram of a chain or a decision process, with its own start marked.
     pub fn new(chain: &impl AnyChain) -> Self {
         let chain = chain.inner();
+        match &chain.model.choices {
+            Some(choices) => Self::of_process(chain, choices),
+            None => Self::of_chain(chain),
+        }
+    }
+
+    /// Each action is a node between its state and its moves. A large process is drawn as a random player's chain is.
+    fn of_process(chain: &Chain, choices: &Choices) -> Self {
+        let (states, moves) = (chain.ids().map(|state| vec![state]), choices.moves());
+        let is_small = states.len() + choices.action_count() <= 2 * MAX_NODES
+            && choices.action_count() + choices.weights().len() <= 2 * MAX_ARROWS;
+        if !is_small && let Ok(random) = (Process { chain: chain.clone() }).uniform() {
+            let (mut diagram, actions) = (Self::of_chain(&random), choices.action_count());
+            diagram.arrows.iter_mut().for_each(|arrow| arrow.label.clear());
+            let own = format!(
+                "With {actions} actions, an arrow only shows that some action can make that move."
+            );
+            diagram.remark =
+                Some(diagram.remark.into_iter().fold(own, |own, other| format!("{own} {other}")));
+            return diagram;
+        }
+        let mut diagram = Self::of_groups(chain, states.collect(), None);
+        for (state, node) in diagram.nodes.iter_mut().enumerate() {
+            node.is_absorbing = choices.is_absorbing(state);
+        }
+        for choice in (0..choices.len()).filter(|&choice| {
+            !choices.is_absorbing(choices.owner(choice))
+                || choices.of(choices.owner(choice)).len() > 1
+        }) {
+            let (label, node) = (
+                cut(&shown(choices.actions.get(choice).unwrap_or_default()), MAX_LABEL),
+                diagram.nodes.len(),
+            );
+            diagram.nodes.push(Node {
+                label,
+                detail: None,
+                start: None,
+                is_absorbing: false,
+                is_action: true,
+                class: None,
+            });
+            diagram.arrows.push(Arrow {
+                from: choices.owner(choice),
+                to: node,
+                label: String::new(),
+            });
+            let chance = |entry| {
+                Formula::from(choices.weights().get(entry)) / Formula::from(choices.total(choice))
+            };
+            let chances = labels(Vec::from_iter(moves.span(choice).map(chance)).iter());
+            diagram.arrows.extend(
+                moves.columns(choice).iter().zip(chances).map(|(&to, label)| Arrow {
+                    from: node,
+                    to: to as usize,
+                    label,
+                }),
+            );
+        }
+        diagram
+    }
+
+    fn of_chain(chain: &Chain) -> Self {
         let states = chain.ids();
         let arrows: usize = states.clone().map(|state| chain.successors(state).len()).sum();
         if states.len() <= MAX_NODES && arrows <= MAX_ARROWS {
@@ -93,6 +158,7 @@ impl Diagram {
                 label: cut(&shown(&chain.name(states[0])), MAX_LABEL),
                 detail: (states.len() > 1).then(|| format!("and {} more", states.len() - 1)),
                 start: None,
+                is_action: false,
                 is_absorbing: class.is_closed() && !is_class,
                 class: place,
             });

@@ -16,7 +16,11 @@ impl Diagram {
         for (index, node) in self.nodes.iter().enumerate() {
             let detail =
                 node.detail.as_ref().map_or(String::new(), |detail| format!(r"\n{detail}"));
-            let border = if node.is_absorbing { ", peripheries=2" } else { "" };
+            let border = match node.is_absorbing {
+                _ if node.is_action => ", shape=ellipse, style=dashed",
+                true => ", peripheries=2",
+                false => "",
+            };
             lines.push(format!("  n{index} [label=\"{}{detail}\"{border}];", escaped(&node.label)));
             if let Some(start) = &node.start {
                 lines.push(format!("  start{index} [label=\"{start}\", shape=plaintext];"));

@@ -27,6 +27,7 @@ const CLASS_COLOURS: [(&str, &str); 6] = [
     ("#cffafe", "#0e7490"),
 ];
 const PLAIN: (&str, &str) = ("#ffffff", "#475569");
+const ACTION: (&str, &str) = ("#fef9c3", "#a16207");
 const ABSORBING: (&str, &str) = ("#334155", "#334155");
 
 /// The viewer's font is unknown, so this errs on the wide side.
@@ -39,6 +40,7 @@ fn colours(node: &Node) -> (&'static str, &'static str) {
     match node.class {
         Some(class) => CLASS_COLOURS[class % CLASS_COLOURS.len()],
         None if node.is_absorbing => ABSORBING,
+        None if node.is_action => ACTION,
         None => PLAIN,
     }
 }
@@ -60,7 +62,13 @@ fn lay_out(diagram: &Diagram) -> Graph<NodeLabel, EdgeLabel> {
         let width =
             text_width(&node.label, 15.0).max(text_width(caption.as_deref().unwrap_or(""), 11.0));
         let width = (width + 24.0).max(48.0).max(14.0 * entering(index) as f64 + 16.0);
-        let height = if caption.is_some() { 48.0 } else { 36.0 };
+        let height = if caption.is_some() {
+            48.0
+        } else if node.is_action {
+            26.0
+        } else {
+            36.0
+        };
         graph.set_node(key(index), Some(NodeLabel { width, height, ..NodeLabel::default() }));
     }
     for arrow in &diagram.arrows {
@@ -231,5 +239,7 @@ fn legend(diagram: &Diagram) -> Vec<Value> {
     let has_absorbing = diagram.nodes.iter().any(|node| node.is_absorbing);
     let absorbing = has_absorbing.then(|| row(ABSORBING, "absorbing", true));
     let rates = diagram.has_rates.then(|| json!({"text": RATES_CAPTION, "arrow": true}));
-    classes.chain(absorbing).chain(rates).collect()
+    let action =
+        diagram.nodes.iter().any(|node| node.is_action).then(|| row(ACTION, "action", false));
+    classes.chain(action).chain(absorbing).chain(rates).collect()
 }

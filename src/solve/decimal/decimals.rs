@@ -1,5 +1,6 @@
 //! The arithmetic of enclosures.
 
+use std::cmp::Ordering;
 use std::marker::PhantomData;
 
 use dashu_int::{IBig, Sign, UBig};
@@ -73,6 +74,63 @@ impl<F: Float> Bounds<Enclosure<F>> for Decimals<F> {
     fn widen(&self, value: &mut Enclosure<F>, log_share: f64) {
         let share = ExtendedFloat::new(1.0, log_share.min(0.0).ceil() as i64);
         value.error = add_errors(value.error, in_units(share, self.goal.precision));
+    }
+
+    fn widen_by(&self, value: &mut Enclosure<F>, radius: ExtendedFloat) {
+        if radius.is_zero() {
+            return;
+        }
+        // An absolute error is the relative error of a term that is both added and subtracted. Each of the two may
+        // be off by about the radius, which is twice what is needed and so pays for rounding the padding.
+        value.error = add_errors(value.error, 1.0);
+        let share = ExtendedFloat::new(value.error.min(1e300), -(self.goal.precision as i64));
+        let padding = F::from_extended(radius.divided_by(share), self.goal.precision);
+        value.add(Enclosure { positive: padding.clone(), negative: padding, error: value.error });
+    }
+
+    fn size(&self, value: &Enclosure<F>) -> ExtendedFloat {
+        value.positive.to_extended().plus(value.negative.to_extended())
+    }
+
+    fn upper_end(&self, value: &Enclosure<F>, exponent: i64) -> f64 {
+        /// Past this, a float may have been cut off at the end of its range.
+        const HUGE: f64 = 1e300;
+        if value.is_zero() {
+            return 0.0;
+        }
+        let Some(ball) = value.ball() else { return f64::INFINITY };
+        let [size, radius] =
+            [ball.size.to_extended(), ball.radius].map(|part| part.scaled_down(exponent));
+        // The leading bits are off by 2⁻⁵² of themselves, and a part that is too small for a float is 0.
+        let (up, down) = (1.0 + 8.0 * f64::EPSILON, 1.0 - 8.0 * f64::EPSILON);
+        let middle = if ball.is_negative { -size.min(HUGE) * down } else { size * up };
+        let end = middle + radius * up + 2.0 * f64::MIN_POSITIVE;
+        if radius.max(end) < HUGE { end } else { f64::INFINITY }
+    }
+
+    fn midpoint(&self, value: &Enclosure<F>) -> Enclosure<F> {
+        match value.positive.distance(&value.negative) {
+            (size, Ordering::Less) => Enclosure { negative: size, ..Enclosure::default() },
+            (size, _) => Enclosure::of_positive(size, 0.0),
+        }
+    }
+
+    fn order(&self, a: &Enclosure<F>, b: &Enclosure<F>) -> Ordering {
+        a.positive.distance(&b.positive).1.then_with(|| b.negative.distance(&a.negative).1)
+    }
+
+    fn rounding(&self) -> ExtendedFloat {
+        ExtendedFloat::new(1.0, -(self.goal.precision as i64))
+    }
+
+    fn exactly(&self, float: f64) -> Enclosure<F> {
+        // A power of two makes a subnormal float normal.
+        let shift = if float.abs() < 1.0 { 64 } else { 0 };
+        let size = ExtendedFloat::new(float.abs() * 2_f64.powi(shift), -i64::from(shift));
+        match F::from_extended(size, self.goal.precision) {
+            negative if float < 0.0 => Enclosure { negative, ..Enclosure::default() },
+            positive => Enclosure::of_positive(positive, 0.0),
+        }
     }
 
     fn enclose(&self, value: Approximation) -> Enclosure<F> {

@@ -3,7 +3,7 @@
 use absorb::Action;
 use absorb::format::{Format, Reader};
 
-use super::Follow::{Edit, Set};
+use super::Follow::{Ask, Edit, Set};
 use super::{AB, ZERO_ONE, check, check_with, with};
 use crate::formats::summary;
 
@@ -102,14 +102,8 @@ fn the_weights_of_a_list() {
     );
     check(
         "from,action,to,weight\na,wait,a,1\na,wait,b,3\na,run,b,4",
-        "line 4: the column 'action' gives 'a' a choice",
-        &[Edit("\na,run,b,4", "", AB), Set("as_is", "a: 1/8 7/8 | b: 0 1")],
-    );
-    // Dividing by the sums would pool the choices without a word.
-    check(
-        "from,action,to,p\na,wait,a,0.25\na,wait,b,0.75\na,run,b,1",
-        "sum to 2, not 1. Note that the column 'action'",
-        &[Edit("\na,run,b,1", "", AB), Edit("run,b,1", "run,b,0", AB)],
+        "line 4: this is a decision process (an MDP), since the state 'a' has several actions",
+        &[Ask, Ask, Set("as_is", "a: 1/8 7/8 | b: 0 1")],
     );
 }
 

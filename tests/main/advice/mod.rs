@@ -14,6 +14,8 @@ use crate::formats::summary;
 /// How one remedy is followed, and the chain that results.
 #[derive(Clone, Copy)]
 enum Follow<'a> {
+    /// Read it as a decision process.
+    Ask,
     /// Sets the option that the remedy names, which starts like the first text.
     Set(&'a str, &'a str),
     /// Replaces the first text with the second in the file.
@@ -21,7 +23,7 @@ enum Follow<'a> {
     /// Reads the file again with no option.
     Omit(&'a str),
 }
-use Follow::{Edit, Omit, Set};
+use Follow::{Ask, Edit, Omit, Set};
 
 fn with(reader: Reader, setting: &Setting) -> Reader {
     match (setting.name, &setting.value) {
@@ -63,6 +65,10 @@ fn check_with(reader: Reader, text: &str, words: &str, follows: &[Follow]) {
             }
             (Action::Edit(_), Edit(old, new, expected)) => {
                 (reader.clone(), text.replace(old, new), expected)
+            }
+            (Action::AskBest | Action::Policy, Ask) => {
+                assert!(reader.read_process(text.as_bytes()).is_ok());
+                continue;
             }
             (Action::Omit(_), Omit(expected)) => (Reader::new(), text.into(), expected),
             _ => panic!("{remedy:?} was not expected in: {error}"),

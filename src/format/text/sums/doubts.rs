@@ -2,6 +2,7 @@
 
 use super::approximate::given_sum;
 use crate::chain::model::Model;
+use crate::chain::names::Names;
 use crate::format::text::doubt::Doubt;
 use crate::format::text::options::Options;
 use crate::format::text::row_places::RowPlaces;
@@ -35,11 +36,15 @@ pub(crate) fn percentages_in_doubt(
             .is_ok_and(|sum| is_about_hundred(sum.into(), rows.columns(state).len()))
     };
     // An absorbing state's loop may have any weight.
-    let mut misfits = (0..model.len()).filter(|&state| !fits(state) && !model.is_absorbing(state));
+    // So may the only move of an action.
+    let are_actions = matches!(model.names, Names::WithChoices(..));
+    let is_free =
+        |state| model.is_absorbing(state) || are_actions && rows.columns(state).len() == 1;
+    let mut misfits = (0..model.len()).filter(|&state| !fits(state) && !is_free(state));
     let misfit = misfits.next()?;
     let (name, sum, at) = (model.names.get(misfit), rows.total(misfit), places.find(misfit));
     let name = Quoted(&name);
-    if columns_are_percentages(rows) {
+    if !are_actions && columns_are_percentages(rows) {
         let sign = if options.transpose {
             Fault::new("the file's rows each sum to 100, and its columns do not")
                 .with(Remedy::new(Action::Omit("transpose"), "if they are percentages"))

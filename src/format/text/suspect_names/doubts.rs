@@ -23,7 +23,7 @@ pub(crate) struct LooseEnds {
 
 impl LooseEnds {
     pub(crate) fn of(model: &Model) -> Self {
-        let (is_entered, mut ends) = (model.rows.entered(), Self::default());
+        let (is_entered, mut ends) = (model.entered(), Self::default());
         for (state, is_entered) in is_entered.into_iter().enumerate() {
             if model.is_absorbing(state) {
                 ends.never_left.push(state);

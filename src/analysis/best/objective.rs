@@ -1,0 +1,269 @@
+//! The one number that is made as large as possible.
+//!
+//! A minimum is the maximum of the negation. A chance is never negated: the *player* is then whoever wants the
+//! target, and the *opponent* is whoever does not. So the least chance for one person is a game with no player.
+
+use std::cmp::Ordering;
+
+use dashu_int::IBig;
+use dashu_ratio::RBig;
+
+use super::options::BestOptions;
+use crate::analysis::discount::discount_rate;
+use crate::analysis::horizon;
+use crate::analysis::rewards::{is_a_prize, only_on_moves, unearned};
+use crate::analysis::state_set::marked;
+use crate::chain::amounts::Amounts;
+use crate::chain::choices::Choices;
+use crate::chain::model::Model;
+use crate::chain::reward::Reward;
+use crate::{Action, Error, Remedy, Result, Setting};
+
+/// Which moves count, and so which policies do.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Span {
+    /// Those until the target, where a run that never arrives is worth 0.
+    Chance,
+    /// Those until the target, under a policy that is sure to arrive.
+    UntilTarget,
+    /// All, under a policy that is sure to stop earning.
+    ForEver,
+    /// All, with a discount.
+    Discounted,
+    Within(u64),
+    LongRun,
+}
+
+pub(super) struct Objective<'a> {
+    pub(super) choices: &'a Choices,
+    pub(super) span: Span,
+    /// Whether values are the negations of those that were asked for.
+    pub(super) is_negated: bool,
+    /// For each state, whether the opponent has a choice there.
+    pub(super) is_opponent: Vec<bool>,
+    pub(super) is_stop: Vec<bool>,
+    /// It is 1 if there is no discount.
+    pub(super) factor: RBig,
+    /// For each choice, its mean amount times its total, before any negation.
+    pub(super) earnings: Amounts,
+    /// What a run is paid for the state in which it ends.
+    ending: Ending<'a>,
+}
+
+enum Ending<'a> {
+    Nothing,
+    /// 1 in the target.
+    Arrival(Vec<bool>),
+    Payoff(&'a Reward),
+}
+
+impl BestOptions {
+    fn is_about_a_reward(&self) -> bool {
+        self.reward.is_some() || self.payoff.is_some()
+    }
+
+    /// Refuses options that make no one objective.
+    fn check(&self, is_discounted: bool) -> Result<()> {
+        let (has_target, is_chance) =
+            (!self.target.is_empty(), !self.steps && !self.is_about_a_reward());
+        let discount =
+            if self.discount_rate.is_some() { "discount_rate" } else { "discount_factor" };
+        let long_run = "the long run is about the moves of a run that never stops";
+        let misfits = [
+            (
+                self.steps && self.is_about_a_reward(),
+                "the objective is the steps or a reward, not both",
+                "steps",
+            ),
+            (
+                !self.avoid.is_empty() && !is_chance,
+                "only a chance can have states to avoid",
+                "avoid",
+            ),
+            (
+                self.long_run && self.reward.is_none(),
+                "the long run is the mean of a reward",
+                "long_run",
+            ),
+            (self.long_run && has_target, long_run, "target"),
+            (self.long_run && self.within.is_some(), long_run, "within"),
+            (self.long_run && self.payoff.is_some(), long_run, "payoff"),
+            (self.long_run && is_discounted, "the long run has no discount", discount),
+            (
+                self.long_run && !self.opponent.is_empty(),
+                "the long run is only found for one player",
+                "opponent",
+            ),
+            (is_discounted && !self.is_about_a_reward(), "only a reward has a discount", discount),
+            (
+                self.steps && self.within.is_some(),
+                "the steps are counted until the target, however many",
+                "within",
+            ),
+        ];
+        if self.max == self.min {
+            Err(Error::unsuitable(
+                "the objective is made either large or small",
+                Remedy::edit("choose one of max and min"),
+            ))
+        } else if is_chance && !has_target {
+            let remedies = [
+                Setting::open("target", "STATE"),
+                Setting::on("steps"),
+                Setting::open("reward", "NAME"),
+            ];
+            let remedies = remedies.map(|setting| Remedy::using(setting, "")).into();
+            Err(Error::Unsuitable {
+                reason: "there is no objective to make large or small".into(),
+                remedies,
+            })
+        } else {
+            let misfit = misfits.into_iter().find(|(applies, ..)| *applies);
+            misfit.map_or(Ok(()), |(_, reason, option)| {
+                Err(Error::unsuitable(reason, Action::Omit(option)))
+            })
+        }
+    }
+
+    fn span(&self, model: &Model, is_discounted: bool) -> Result<Span> {
+        if let Some(within) = &self.within {
+            horizon::check(model, std::slice::from_ref(&within.value))?;
+        }
+        Ok(match self.within.as_ref().and_then(|within| horizon::steps(&within.value)) {
+            Some(steps) => Span::Within(steps),
+            None if self.long_run => Span::LongRun,
+            None if is_discounted => Span::Discounted,
+            None if !self.steps && !self.is_about_a_reward() => Span::Chance,
+            None if self.steps || !self.target.is_empty() => Span::UntilTarget,
+            None => Span::ForEver,
+        })
+    }
+}
+
+impl<'a> Objective<'a> {
+    pub(super) fn new(
+        model: &'a Model,
+        choices: &'a Choices,
+        options: &BestOptions,
+    ) -> Result<Self> {
+        let rate = discount_rate(model, &options.discount_rate, &options.discount_factor)?;
+        options.check(!rate.is_zero())?;
+        let (span, factor) =
+            (options.span(model, !rate.is_zero())?, RBig::ONE / (rate + RBig::ONE));
+        let (target, mut is_stop) =
+            (marked(model, &options.target)?, marked(model, &options.avoid)?);
+        let waits_for_the_end = options.steps && options.target.is_empty();
+        for (state, is_stop) in is_stop.iter_mut().enumerate() {
+            *is_stop |= target[state] || waits_for_the_end && choices.is_absorbing(state);
+        }
+        let is_chance = !options.steps && !options.is_about_a_reward();
+        let (mut is_opponent, is_turned) =
+            (marked(model, &options.opponent)?, is_chance && options.min);
+        for (state, is_opponent) in is_opponent.iter_mut().enumerate() {
+            *is_opponent =
+                *is_opponent != is_turned && choices.of(state).len() > 1 && !is_stop[state];
+        }
+        let [reward, payoff] = [&options.reward, &options.payoff]
+            .map(|name| name.as_ref().map(|name| model.reward(name)).transpose());
+        let (reward, payoff) = (reward?, payoff?);
+        let ends_here =
+            |state| is_stop[state] || span == Span::UntilTarget && choices.is_absorbing(state);
+        if let Some(prize) =
+            reward.filter(|own| !choices.earns_on_moves(&own.name) && is_a_prize(own, ends_here))
+        {
+            return Err(unearned(prize));
+        } else if let Some(payoff) =
+            payoff.filter(|own| own.on_states.is_empty() && choices.earns_on_moves(&own.name))
+        {
+            return Err(only_on_moves(&payoff.name));
+        }
+        let mut objective = Self {
+            choices,
+            span,
+            is_negated: options.min && !is_chance,
+            is_opponent,
+            is_stop,
+            factor,
+            earnings: if options.steps {
+                steps(choices)
+            } else {
+                choices.earnings(reward.unwrap_or(&Reward::default()))
+            },
+            ending: if is_chance {
+                Ending::Arrival(target)
+            } else {
+                payoff.map_or(Ending::Nothing, Ending::Payoff)
+            },
+        };
+        if let Some(payoff) =
+            payoff.filter(|_| span == Span::Discounted && options.target.is_empty())
+        {
+            objective.spread_over_loops(payoff);
+        }
+        Ok(objective)
+    }
+
+    /// Under a discount a run goes on in an absorbing state, so the payoff there is as good as a rent.
+    fn spread_over_loops(&mut self, payoff: &Reward) {
+        let (choices, mut earnings) = (self.choices, Amounts::with_capacity(self.choices.len()));
+        for state in 0..choices.state_count() {
+            let paid = if choices.is_absorbing(state) {
+                payoff.on_state(state).number().clone()
+            } else {
+                RBig::ZERO
+            };
+            let rent = paid * (RBig::ONE - &self.factor);
+            for choice in choices.of(state) {
+                earnings.push(
+                    (&rent * choices.total(choice) + self.earnings.get(choice).number()).into(),
+                );
+            }
+        }
+        self.earnings = earnings;
+    }
+
+    fn signed(&self, amount: &RBig) -> RBig {
+        if self.is_negated { -amount } else { amount.clone() }
+    }
+
+    /// A choice's mean amount times its total.
+    pub(super) fn earning(&self, choice: usize) -> RBig {
+        self.signed(self.earnings.get(choice).number())
+    }
+
+    /// How that compares with 0.
+    #[inline]
+    pub(super) fn sign(&self, choice: usize) -> Ordering {
+        match self.earnings.whole(choice) {
+            Some(whole) if self.is_negated => 0.cmp(&whole),
+            Some(whole) => whole.cmp(&0),
+            None => self.earning(choice).cmp(&RBig::ZERO),
+        }
+    }
+
+    /// What a run gets for ending in a state, if it can end there.
+    #[inline]
+    pub(super) fn last_worth(&self, state: usize) -> RBig {
+        let can_end = || match self.span {
+            Span::Within(_) => true,
+            Span::ForEver => self.choices.is_absorbing(state),
+            _ => self.is_stop[state],
+        };
+        match &self.ending {
+            Ending::Arrival(target) if target[state] => RBig::ONE,
+            Ending::Payoff(payoff) if can_end() => self.signed(payoff.on_state(state).number()),
+            _ => RBig::ZERO,
+        }
+    }
+
+    pub(super) fn has_opponent(&self) -> bool {
+        self.is_opponent.contains(&true)
+    }
+}
+
+/// The earnings of a reward of 1 for each move.
+fn steps(choices: &Choices) -> Amounts {
+    let mut earnings = Amounts::with_capacity(choices.len());
+    (0..choices.len()).for_each(|choice| earnings.push(IBig::from(choices.total(choice)).into()));
+    earnings
+}

@@ -1,0 +1,6 @@
+//! Decision processes.
+
+mod brute_force;
+mod files;
+mod large;
+mod oracle;
