@@ -9,6 +9,9 @@ use crate::work;
 /// The most rows of a policy's frame, which then takes about a gigabyte.
 const MAX_DECISIONS: usize = 20_000_000;
 
+/// The columns of a policy's table: the states, the actions and the steps that are left.
+type Decisions<'a> = (Vec<usize>, Vec<&'a str>, Vec<Option<u64>>);
+
 #[pyclass(frozen, module = "absorb._native")]
 pub(crate) struct Plan(pub(crate) absorb::Policy);
 
@@ -22,8 +25,7 @@ impl Plan {
         self.0.horizon()
     }
 
-    /// The columns of the policy's table: the states, the actions and the steps that are left.
-    fn decisions(&self) -> PyResult<(Vec<usize>, Vec<&str>, Vec<Option<u64>>)> {
+    fn decisions(&self) -> PyResult<Decisions<'_>> {
         let rows = self
             .0
             .decisions()

@@ -1,6 +1,6 @@
 //! The amounts of a reward in the order that their moves were given, at one word for each whole number.
 
-use std::ops::Range;
+use dashu_ratio::RBig;
 
 use num_traits::Zero;
 
@@ -19,17 +19,33 @@ impl Amounts {
         Self { words: Vec::with_capacity(capacity), others: Vec::new() }
     }
 
+    pub(crate) fn zeros(count: usize) -> Self {
+        Self { words: vec![0; count], others: Vec::new() }
+    }
+
     #[inline]
-    pub(crate) fn push_whole(&mut self, whole: i128) {
-        match i64::try_from(whole).ok().and_then(|whole| whole.checked_mul(2)) {
+    pub(crate) fn add_whole(&mut self, index: usize, whole: i64) {
+        match self.whole(index).and_then(|own| own.checked_add(whole)?.checked_mul(2)) {
+            Some(word) => self.words[index] = word,
+            None => self.add(index, whole.into()),
+        }
+    }
+
+    pub(crate) fn add(&mut self, index: usize, number: RBig) {
+        self.push((self.get(index).number() + number).into());
+        self.words.swap_remove(index);
+    }
+
+    #[inline]
+    pub(crate) fn push_whole(&mut self, whole: i64) {
+        match whole.checked_mul(2) {
             Some(word) => self.words.push(word),
             None => self.push_other(dashu_int::IBig::from(whole).into()),
         }
     }
 
     pub(crate) fn push(&mut self, amount: Formula) {
-        let whole = amount.constant().filter(|number| number.is_int());
-        match whole.and_then(|whole| whole.numerator().try_into().ok()) {
+        match amount.as_whole() {
             Some(whole) => self.push_whole(whole),
             None => self.push_other(amount),
         }
@@ -90,23 +106,10 @@ impl EdgeReward {
         }
     }
 
-    /// Where the amounts of some moves stand. The search is spared if they start at the `hint`.
-    #[inline]
-    pub(crate) fn places(&self, moves: Range<usize>, hint: usize) -> Range<usize> {
-        let is_before = |&edge: &u32| (edge as usize) < moves.start;
-        let is_right = self.edges[..hint].last().is_none_or(is_before)
-            && !self.edges.get(hint).is_some_and(is_before);
-        let start = if is_right { hint } else { self.edges.partition_point(is_before) };
-        start
-            ..start
-                + self.edges[start..]
-                    .iter()
-                    .take_while(|&&edge| (edge as usize) < moves.end)
-                    .count()
-    }
-
     pub(crate) fn amount(&self, edge: usize) -> Formula {
-        self.places(edge..edge + 1, 0).map(|place| self.amounts.get(place)).sum()
+        let [start, end] =
+            [edge, edge + 1].map(|edge| self.edges.partition_point(|&own| (own as usize) < edge));
+        (start..end).map(|place| self.amounts.get(place)).sum()
     }
 
     /// Adds the amounts of a list that follows so many moves.

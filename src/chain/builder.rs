@@ -211,7 +211,7 @@ impl Builder {
 
     /// [`Self::earn`] for a whole number.
     #[inline]
-    pub(crate) fn earn_whole(&mut self, reward: usize, amount: i128) {
+    pub(crate) fn earn_whole(&mut self, reward: usize, amount: i64) {
         if amount != 0 && self.edges.last_source().is_some() {
             self.rewards[reward].edges.push(self.edges.len() as u32 - 1);
             self.rewards[reward].amounts.push_whole(amount);

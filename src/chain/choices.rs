@@ -4,6 +4,7 @@
 //! name and no moves, and stays where it is.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use dashu_int::UBig;
 use dashu_ratio::RBig;
@@ -28,7 +29,7 @@ pub(crate) struct Choices {
     table: ScaledRows,
     /// The moves as they were given, which keep the rewards of their repeats apart.
     edges: Edges,
-    by_row: ByState,
+    by_row: OnceLock<ByState>,
     rewards: Vec<EdgeReward>,
 }
 
@@ -51,7 +52,7 @@ impl Choices {
         let is_first =
             |&choice: &usize| choice == 0 || owners.get(choice) != owners.get(choice - 1);
         let first = (0..=owners.len()).filter(is_first).map(|choice| choice as u32).collect();
-        Self { first, actions, by_row: edges.by_state(table.rows.len()), table, edges, rewards }
+        Self { first, actions, by_row: OnceLock::new(), table, edges, rewards }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -148,7 +149,8 @@ impl Choices {
             weight: self.weight_of(choice, edge),
             edge,
         };
-        self.by_row.of(self.row(choice)).map(given).filter(|given| !given.weight.is_zero())
+        let by_row = self.by_row.get_or_init(|| self.edges.by_state(self.table.rows.len()));
+        by_row.of(self.row(choice)).map(given).filter(|given| !given.weight.is_zero())
     }
 
     fn weight_of(&self, choice: usize, edge: usize) -> UBig {
@@ -191,55 +193,52 @@ impl Choices {
 
     /// For each choice, its mean amount of a reward times its total. That includes its state's amount.
     pub(crate) fn earnings(&self, Reward { name, on_states, .. }: &Reward) -> Amounts {
-        let none = EdgeReward::default();
-        let (on_moves, mut on_states) =
-            (self.reward(name).unwrap_or(&none), on_states.iter().peekable());
-        let (mut earnings, mut hint) = (Amounts::with_capacity(self.len()), 0);
-        for state in 0..self.state_count() {
-            let own =
-                on_states.next_if(|(own, _)| *own as usize == state).map(|(_, amount)| amount);
-            for choice in self.of(state) {
-                let before = hint;
-                if own.is_none()
-                    && let Some(whole) = self.whole_earning(on_moves, choice, &mut hint)
-                {
-                    earnings.push_whole(whole);
-                    continue;
+        let (mut earnings, mut places) = (Amounts::zeros(self.len()), 0..0);
+        for (state, amount) in on_states {
+            for choice in self.of(*state as usize) {
+                let whole = amount.as_whole().zip(i64::try_from(self.total(choice)).ok());
+                match whole.and_then(|(amount, total)| amount.checked_mul(total)) {
+                    Some(whole) => earnings.add_whole(choice, whole),
+                    None => earnings.add(choice, amount.number() * self.total(choice)),
                 }
-                hint = before;
-                let in_state = own.map(|own| own.number() * self.total(choice)).unwrap_or_default();
-                earnings.push((self.any_earning(on_moves, choice, &mut hint) + in_state).into());
+            }
+        }
+        let Some(reward) = self.reward(name) else { return earnings };
+        // In the order that the moves were given, memory is read straight through.
+        for (row, moves) in self.edges.stretches() {
+            let (choice, later) = (row - self.state_count(), reward.edges[places.end..].iter());
+            places = places.end..places.end + later.take_while(|&&edge| edge < moves.end).count();
+            match self.whole_earning(reward, row, places.clone()) {
+                Some(whole) => earnings.add_whole(choice, whole),
+                None => earnings.add(choice, self.any_earning(reward, choice, places.clone())),
             }
         }
         earnings
     }
 
-    /// `None` unless the weights and the amounts are whole and short, as those of most large files are.
+    /// `None` unless the weights are short and the amounts are whole, as those of most large files are.
     #[inline]
-    fn whole_earning(&self, reward: &EdgeReward, choice: usize, hint: &mut usize) -> Option<i128> {
-        let mut sum = 0_i128;
-        for moves in self.by_row.stretches(self.row(choice)) {
-            let places = reward.places(moves, *hint);
-            *hint = places.end;
-            for place in places {
-                let weight = self.edges.count(reward.edges[place] as usize)?;
-                sum =
-                    sum.checked_add(i128::from(weight) * i128::from(reward.amounts.whole(place)?))?;
-            }
-        }
-        Some(sum)
+    fn whole_earning(
+        &self,
+        reward: &EdgeReward,
+        row: usize,
+        mut places: Range<usize>,
+    ) -> Option<i64> {
+        let scale = self.table.scales.as_ref().map_or(Some(1), |scales| scales.word(row))?;
+        places.try_fold(0_i64, |sum, place| {
+            let weight =
+                i64::try_from(self.edges.scaled_weight(reward.edges[place] as usize, scale)?)
+                    .ok()?;
+            sum.checked_add(weight.checked_mul(reward.amounts.whole(place)?)?)
+        })
     }
 
-    fn any_earning(&self, reward: &EdgeReward, choice: usize, hint: &mut usize) -> RBig {
+    fn any_earning(&self, reward: &EdgeReward, choice: usize, places: Range<usize>) -> RBig {
         let (mut sum, mut weight) = (RBig::ZERO, UBig::ZERO);
-        for moves in self.by_row.stretches(self.row(choice)) {
-            let places = reward.places(moves, *hint);
-            *hint = places.end;
-            for place in places {
-                weight += self.weight_of(choice, reward.edges[place] as usize);
-                if place + 1 == *hint || !reward.amounts.are_shared(place, place + 1) {
-                    sum += reward.amounts.get(place).number() * std::mem::take(&mut weight);
-                }
+        for place in places.clone() {
+            weight += self.weight_of(choice, reward.edges[place] as usize);
+            if place + 1 == places.end || !reward.amounts.are_shared(place, place + 1) {
+                sum += reward.amounts.get(place).number() * std::mem::take(&mut weight);
             }
         }
         sum

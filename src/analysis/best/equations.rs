@@ -19,6 +19,9 @@ use crate::solve::block::Sparse;
 use crate::solve::substitution::{Entry, SolveRequest, Solver};
 use crate::solve::system::System;
 
+/// Appends a node's sums, given the equations.
+type Sums<'s, E, V> = dyn FnMut(&mut E, usize, &mut Sparse<V>) + 's;
+
 pub(super) struct Equations<'a, A: Arithmetic> {
     problem: &'a Problem<'a>,
     pub(super) arithmetic: &'a A,
@@ -138,7 +141,7 @@ impl<'a, A: Arithmetic> Equations<'a, A> {
         stage: &Range<usize>,
         policy: &[u32],
         anchor: Option<usize>,
-        sums: &mut dyn FnMut(&mut Self, usize, &mut Sparse<A::Value>),
+        sums: &mut Sums<Self, A::Value>,
     ) -> Result<Vec<Entry<A::Value>>> {
         let (problem, weights, mut rows, mut row) =
             (self.problem, self.objective().choices.weights(), Rows::empty(), Vec::new());

@@ -52,7 +52,9 @@ impl FloatWays {
     fn of_nodes(problem: &Problem, nodes: Range<usize>) -> Self {
         let (objective, choices) = (problem.objective, problem.objective.choices);
         // The first part has room for all, since the others are appended to it.
-        let (ways, moves) = (problem.way_count(), choices.weights().len());
+        let ways =
+            if nodes.start == 0 { problem.way_count() } else { problem.ways_of(&nodes).len() };
+        let moves = choices.weights().len() / problem.way_count().max(1) * ways + ways;
         let mut floats = Self {
             offsets: Vec::with_capacity(ways + 1),
             targets: Vec::with_capacity(moves),
@@ -176,6 +178,50 @@ impl FloatWays {
     /// The mean of some values after a way, with the discount.
     #[inline(always)]
     pub(super) fn mean(&self, way: usize, values: &[f64]) -> f64 {
-        self.moves(way).fold(0.0, |sum, (to, chance)| sum + chance * values[to])
+        let span = self.offsets[way] as usize..self.offsets[way + 1] as usize;
+        mean(&self.targets[span.clone()], &self.chances[span], values)
+    }
+
+    /// The first of some ways that is worth most under some gains and values, and its worth. With the `sign` -1 it is
+    /// the one that is worth least.
+    #[inline(always)]
+    pub(super) fn best(
+        &self,
+        ways: Range<usize>,
+        gains: &[f64],
+        values: &[f64],
+        sign: f64,
+    ) -> (u32, f64) {
+        let (mut best, mut most, offsets) =
+            (ways.start as u32, f64::NEG_INFINITY, &self.offsets[ways.start..=ways.end]);
+        let (mut targets, mut chances) =
+            (&self.targets[offsets[0] as usize..], &self.chances[offsets[0] as usize..]);
+        for (way, (gain, [start, end])) in
+            (best..).zip(gains[ways].iter().zip(offsets.array_windows()))
+        {
+            let (own_targets, own_chances);
+            (own_targets, targets) = targets.split_at((end - start) as usize);
+            (own_chances, chances) = chances.split_at((end - start) as usize);
+            let prospect = sign * (gain + mean(own_targets, own_chances, values));
+            best = std::hint::select_unpredictable(prospect > most, way, best);
+            most = if prospect > most { prospect } else { most };
+        }
+        (best, sign * most)
+    }
+}
+
+/// Most ways have few moves, and a loop over them would cost as much as their products do.
+#[inline(always)]
+pub(super) fn mean(targets: &[u32], chances: &[f64], values: &[f64]) -> f64 {
+    let term = |entry: usize| chances[entry] * values[targets[entry] as usize];
+    match targets.len() {
+        1 => term(0),
+        2 => term(0) + term(1),
+        3 => term(0) + term(1) + term(2),
+        4 => term(0) + term(1) + (term(2) + term(3)),
+        _ => targets
+            .iter()
+            .zip(chances)
+            .fold(0.0, |sum, (&to, chance)| sum + chance * values[to as usize]),
     }
 }

@@ -1,23 +1,32 @@
 //! Guessing the best policy and its values in plain floats. Nothing here is trusted.
 //!
-//! Each stage is swept in Gauss and Seidel's way. When the sweeps are slow, the values of the policy in hand are
-//! solved for, which is a step of Howard's policy iteration.
+//! Each stage is swept in Gauss and Seidel's way. Between sweeps, the values of the policy in hand are approached, as in
+//! modified policy iteration. If that is slow they are solved for, which is a step of Howard's policy iteration.
 
 use std::ops::Range;
 
 use super::equations::Equations;
 use super::floats::FloatWays;
 use super::objective::Span;
+use super::policy_sweeps::{PolicySweeps, WORK_PER_MOVE, block_size};
 use super::problem::Problem;
 use crate::graph::arena::ALWAYS;
 use crate::monitor::{Phase, Reporter};
 use crate::number::float128::Float128;
 use crate::solve::arithmetic::{Arithmetic, Value};
 use crate::solve::decimal::Decimals;
-use crate::{Error, Result};
+use crate::{Error, Result, parallel};
 
-/// The rate of convergence is judged after each so many sweeps.
-const SWEEPS_AT_A_TIME: usize = 6;
+/// An approach cuts a policy's residual to the first share while the policy is changing, and then to the second.
+const ROUGH_SHARE: f64 = 0.1;
+const FINE_SHARE: f64 = 0.003;
+
+/// The sweeps between two approaches take up to 2 parts in so many of one's time.
+const APPROACH_TO_SWEEPS: f64 = 3.0;
+
+/// Approaches are given up once they have taken the time of so many solves, or have failed so often.
+const MAX_APPROACHES_IN_SOLVES: f64 = 8.0;
+const MAX_FAILED_APPROACHES: f64 = 3.0;
 
 /// The time of a solve, counted in the moves that a sweep would cover: so many, and so many more for each move of the
 /// policy. These were measured on grids and on random graphs.
@@ -54,72 +63,116 @@ impl Sweeps<'_> {
             (Guess { values: vec![0.0; self.problem.len()], policy }, Reporter::current());
         for stage in self.problem.stages() {
             match stage.len() {
-                1 => _ = self.update(stage.start, &mut guess),
+                1 => {
+                    _ = self.update(stage.start, &mut guess.values, &mut guess.policy[stage.start])
+                }
                 _ => self.settle(&stage, &mut guess, &reporter)?,
             }
         }
         Ok(guess)
     }
 
-    /// Gives a node its best way's value, and says by how many times its allowance that changed. A tie keeps the way.
+    /// Gives a node its best way and that one's value, and says by how many times its allowance the value changed.
     #[inline(always)]
-    fn update(&self, node: usize, Guess { values, policy }: &mut Guess) -> f64 {
+    fn update(&self, node: usize, values: &mut [f64], way: &mut u32) -> f64 {
         let sign = if self.problem.is_opponent[node] && !self.is_cooperative { -1.0 } else { 1.0 };
-        let (taken, mut best, mut most) =
-            (policy[node] as usize, policy[node] as usize, f64::NEG_INFINITY);
-        for way in self.problem.ways(node) {
-            let prospect = sign * (self.gains[way] + self.ways.mean(way, values));
-            if prospect > most || prospect == most && way == taken {
-                (best, most) = (way, prospect);
-            }
-        }
-        let change = (sign * most - values[node]).abs();
-        (values[node], policy[node]) = (sign * most, best as u32);
-        change / (self.share * most.abs() + self.floors[node])
+        let before = values[node];
+        (*way, values[node]) = self.ways.best(self.problem.ways(node), self.gains, values, sign);
+        (values[node] - before).abs() / (self.share * values[node].abs() + self.floors[node])
     }
 
-    /// The largest change, as in [`Self::update`].
-    fn sweep(&self, stage: &Range<usize>, is_downward: bool, guess: &mut Guess) -> f64 {
-        let update = |most: f64, node| most.max(self.update(node, guess));
-        if is_downward {
-            stage.clone().rev().fold(0.0, update)
-        } else {
-            stage.clone().fold(0.0, update)
+    /// Sweeps some nodes down and then up, and gives the largest change on the way up. The `policy` is just theirs.
+    fn sweep(&self, nodes: Range<usize>, values: &mut [f64], policy: &mut [u32]) -> f64 {
+        nodes
+            .clone()
+            .zip(&mut *policy)
+            .rev()
+            .for_each(|(node, way)| _ = self.update(node, values, way));
+        let mut most = 0.0;
+        for (node, way) in nodes.zip(policy) {
+            let change = self.update(node, values, way);
+            most = if change > most { change } else { most };
         }
+        most
+    }
+
+    /// [`Self::sweep`] for a stage. If it has a good part of all the nodes, each thread sweeps a block in a copy.
+    fn sweep_stage(
+        &self,
+        stage: &Range<usize>,
+        moves: usize,
+        Guess { values, policy }: &mut Guess,
+    ) -> f64 {
+        let work = if 4 * moves >= values.len() { WORK_PER_MOVE * moves } else { 0 };
+        let (size, policy) = (block_size(stage.len(), work), &mut policy[stage.clone()]);
+        if size == stage.len() {
+            return self.sweep(stage.clone(), values, policy);
+        }
+        let before = values.clone();
+        let blocks = values[stage.clone()]
+            .chunks_mut(size)
+            .zip(policy.chunks_mut(size))
+            .zip(stage.clone().step_by(size));
+        let changes = parallel::map(blocks.collect(), work, |((values, policy), first)| {
+            let (nodes, mut swept) = (first..first + values.len(), before.clone());
+            let change = self.sweep(nodes.clone(), &mut swept, policy);
+            values.copy_from_slice(&swept[nodes]);
+            change
+        });
+        changes.into_iter().fold(0.0, f64::max)
     }
 
     fn settle(&self, stage: &Range<usize>, guess: &mut Guess, reporter: &Reporter) -> Result<()> {
-        let ways = self.problem.ways_of(stage);
+        let (problem, ways) = (self.problem, self.problem.ways_of(stage));
         let sweep_moves = (self.ways.move_count(ways.clone()) + 2 * ways.len()) as f64;
-        let solve_moves = SOLVE_MOVES
-            + SOLVE_MOVES_FOR_EACH * sweep_moves * stage.len() as f64 / ways.len() as f64;
-        let (mut solves, mut idle_solves, mut solved_policy, mut swept_moves) =
-            (0, 0, Vec::new(), 0.0);
+        let policy_moves = sweep_moves * stage.len() as f64 / ways.len() as f64;
+        let allowed =
+            MAX_APPROACHES_IN_SOLVES * (SOLVE_MOVES + SOLVE_MOVES_FOR_EACH * policy_moves);
+        let (mut moves_left, mut approach_moves) = (allowed, 0.0);
+        // Costs that start at 0 make every loop look good, and a policy of such loops can take ages to leave.
+        let has_costs = problem.objective.span != Span::Discounted
+            && !self.is_cooperative
+            && self.gains[ways].iter().any(|&gain| gain < 0.0);
+        let (mut solves, mut idle_solves, mut latest) = (0, 0, Vec::new());
         while idle_solves < MAX_IDLE_SOLVES && solves < MAX_SOLVES {
-            reporter.report(Phase::Choosing, stage.start, self.problem.len())?;
-            let mut changes = [0.0; SWEEPS_AT_A_TIME];
-            for (number, change) in changes.iter_mut().enumerate() {
-                *change = self.sweep(stage, number % 2 == 0, guess);
-                if *change <= 1.0 {
+            reporter.report(Phase::Choosing, stage.start, problem.len())?;
+            // The dearer an approach has been, the more is done to improve its policy first.
+            for _ in 0..(approach_moves / sweep_moves / APPROACH_TO_SWEEPS).clamp(1.0, 8.0) as usize
+            {
+                if self.sweep_stage(stage, sweep_moves as usize, guess) <= 1.0 {
                     return Ok(());
                 }
+                moves_left -= 2.0 * sweep_moves;
             }
-            let [.., before, _, _, _, last] = changes;
-            let sweeps_left = last.ln() / ((before / last).ln() / 4.0).max(0.0);
-            swept_moves += SWEEPS_AT_A_TIME as f64 * sweep_moves;
-            if sweeps_left * sweep_moves < solve_moves && swept_moves < 4.0 * solve_moves {
-                continue;
+            let starts_afresh = has_costs && latest.is_empty();
+            if starts_afresh {
+                problem.make_proper(stage, &mut guess.policy, None, false, ALWAYS);
             }
-            // Costs that start at 0 make every loop look good, and a policy of such loops can take ages to leave.
-            let starts_afresh = solves == 0
-                && self.problem.objective.span != Span::Discounted
-                && !self.is_cooperative
-                && self.gains[ways.clone()].iter().any(|&gain| gain < 0.0);
-            self.problem.make_proper(stage, &mut guess.policy, None, !starts_afresh, ALWAYS);
-            idle_solves =
-                if solved_policy == guess.policy[stage.clone()] { idle_solves + 1 } else { 0 };
-            (solves, solved_policy, swept_moves) =
-                (solves + 1, guess.policy[stage.clone()].to_vec(), 0.0);
+            let kept = latest
+                .iter()
+                .zip(&guess.policy[stage.clone()])
+                .filter(|(old, new)| old == new)
+                .count();
+            latest = guess.policy[stage.clone()].to_vec();
+            if moves_left > 0.0 {
+                let share = if starts_afresh || 1000 * (stage.len() - kept) < stage.len() {
+                    FINE_SHARE
+                } else {
+                    ROUGH_SHARE
+                };
+                let mut sweeps =
+                    PolicySweeps::new(self.ways, self.gains, stage, &guess.policy, &guess.values);
+                let is_nearer = sweeps.approach(&mut guess.values[stage.clone()], share);
+                approach_moves = sweeps.count as f64 * policy_moves;
+                if is_nearer {
+                    moves_left -= approach_moves;
+                    continue;
+                }
+                moves_left -= allowed / MAX_FAILED_APPROACHES;
+            }
+            problem.make_proper(stage, &mut guess.policy, None, true, ALWAYS);
+            (solves, idle_solves) =
+                (solves + 1, if kept == stage.len() { idle_solves + 1 } else { 0 });
             match self.correct(stage, guess) {
                 Ok(true) => {}
                 Ok(false) | Err(Error::TooLarge { .. }) => break,

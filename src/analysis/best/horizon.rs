@@ -283,16 +283,12 @@ impl Stepper for InFloats<'_> {
         let largest = parallel::map(parts, 3 * work, |((values, policy), first)| {
             let mut largest = 0.0_f64;
             for (node, (value, taken)) in (first..).zip(values.iter_mut().zip(policy)) {
-                let (sign, mut most) =
-                    (if problem.is_opponent[node] { -1.0 } else { 1.0 }, f64::NEG_INFINITY);
-                for way in problem.ways(node) {
-                    let prospect = sign * (ways.gains[way] + ways.mean(way, later));
-                    (*taken, most) =
-                        if prospect > most { (way as u32, prospect) } else { (*taken, most) };
+                let sign = if problem.is_opponent[node] { -1.0 } else { 1.0 };
+                (*taken, *value) = ways.best(problem.ways(node), &ways.gains, later, sign);
+                if value.abs() < TINY && *value != 0.0 {
+                    *value = TINY.copysign(*value);
                 }
-                *value = sign
-                    * if most != 0.0 && most.abs() < TINY { TINY.copysign(most) } else { most };
-                largest = largest.max(value.abs());
+                largest = if value.abs() > largest { value.abs() } else { largest };
             }
             largest
         });

@@ -19,6 +19,7 @@ mod long_run;
 mod objective;
 mod options;
 mod outline;
+mod policy_sweeps;
 mod problem;
 mod question;
 mod survey;

@@ -65,7 +65,9 @@ impl<'a> Unending<'a> {
         };
         let problem = Problem::new(objective, outline, stays, true);
         let ways = FloatWays::of(&problem);
-        let share = 0.5_f64.powi((bits + BITS_FOR_THE_STEPS).min(MOST_SWEPT_BITS) as i32);
+        let felt_steps = 2.0 / (RBig::ONE - &objective.factor).to_f64_fast();
+        let bits_for_the_steps = BITS_FOR_THE_STEPS.min(felt_steps.log2().ceil() as usize);
+        let share = 0.5_f64.powi((bits + bits_for_the_steps).min(MOST_SWEPT_BITS) as i32);
         // Where gains and losses may cancel, a value is known only as well as the largest of them.
         let [least, most] =
             [f64::min, f64::max].map(|end| ways.gains.iter().copied().fold(0.0, end));

@@ -186,10 +186,11 @@ impl Edges {
         (self.numerators.get(edge), self.denominators.get(edge))
     }
 
-    /// A move's weight, if it is short and all are whole.
+    /// A move's weight times a multiple of its denominator, if all are short.
     #[inline]
-    pub(crate) fn count(&self, edge: usize) -> Option<u64> {
-        self.numerators.word(edge).filter(|_| self.denominators.is_empty())
+    pub(crate) fn scaled_weight(&self, edge: usize, scale: u64) -> Option<u64> {
+        let (top, bottom) = (self.numerators.word(edge)?, self.denominators.word(edge)?);
+        if bottom == scale { Some(top) } else { top.checked_mul(scale / bottom) }
     }
 
     /// A move's weight in lowest terms.
@@ -238,7 +239,7 @@ impl Edges {
     }
 
     /// Each stretch's state, and the numbers of its moves.
-    fn stretches(&self) -> impl DoubleEndedIterator<Item = (usize, Range<u32>)> + Clone {
+    pub(crate) fn stretches(&self) -> impl DoubleEndedIterator<Item = (usize, Range<u32>)> + Clone {
         self.stretches.iter().enumerate().map(|(index, stretch)| {
             let end =
                 self.stretches.get(index + 1).map_or(self.len() as u32, |next| next.first_move);

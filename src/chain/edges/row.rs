@@ -14,6 +14,8 @@ use crate::number::sums::merge_repeats;
 /// The most bits that one row may take once its fractions are over one denominator: 2 GiB.
 const MAX_ROW_BITS: u64 = 1 << 34;
 
+const FEW_MOVES: usize = 8;
+
 /// A row whose numbers fit in 128 bits, as those of counts and of printed floats do. One value
 /// serves row after row, so that none allocates.
 #[derive(Default)]
@@ -103,7 +105,14 @@ impl SmallRow {
         if entries.is_sorted_by(|a, b| a.0 < b.0) {
             return;
         }
+        if let Some(sorted) = ranked(entries) {
+            return entries.iter_mut().zip(sorted).for_each(|(entry, own)| *entry = own);
+        }
         if entries.len() < states / 8 {
+            // A short sort is slowest on a row that falls.
+            if entries[0].0 > entries[entries.len() - 1].0 {
+                entries.reverse();
+            }
             return merge_repeats(entries);
         }
         // For so full a row, a pass over all the states costs less than a sort.
@@ -112,6 +121,18 @@ impl SmallRow {
         let weights = self.spread.iter_mut().map(std::mem::take);
         entries.extend((0..).zip(weights).filter(|&(_, weight)| weight > 0));
     }
+}
+
+/// A few entries in order, unless a target repeats. Counting has no branch to mispredict, as a sort has for each entry.
+#[inline]
+fn ranked(entries: &[(u32, u128)]) -> Option<[(u32, u128); FEW_MOVES]> {
+    let (mut sorted, mut taken) =
+        ((entries.len() <= FEW_MOVES).then_some([(0, 0); FEW_MOVES])?, 0_u32);
+    for entry in entries {
+        let rank = entries.iter().filter(|other| other.0 < entry.0).count();
+        (sorted[rank], taken) = (*entry, taken | 1 << rank);
+    }
+    (taken.count_ones() as usize == entries.len()).then_some(sorted)
 }
 
 /// The largest k among some moves' denominators, if each is some 10^k.

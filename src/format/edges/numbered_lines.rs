@@ -1,6 +1,6 @@
-//! The quickest way through an edge list, for lines of two short whole numbers and a short weight.
+//! The quickest way through an edge list, for lines that hold only short numbers.
 
-use super::line_end::{short_count, short_weight};
+use super::line_end::{after_line_break, short_count, short_weight};
 use super::named_moves::NamedMoves;
 use crate::format::text::separators::NumberStyle;
 use crate::notation::digits::{first_eight, short_word};
@@ -9,6 +9,10 @@ use crate::notation::short::ShortNumber;
 /// It holds two numbers of up to seven digits, each with its delimiter. Its fixed length spares the
 /// checks of bounds.
 type Window = [u8; 16];
+
+/// A line of so many bytes has room for 16 of its source, and for so many rewards after its end and its weight.
+const LINE_BYTES: usize = 80;
+const MAX_REWARDS: usize = 4;
 
 /// Adds such lines from an offset on, and gives the offset of the first other line.
 pub(super) fn add_numbered_lines(
@@ -69,4 +73,51 @@ fn numbered_state(bytes: &[u8], delimiter: u8) -> Option<(usize, usize)> {
     let (number, length) = short_word(first_eight(bytes))?;
     (bytes[length] == delimiter && (bytes[0] != b'0' || length == 1))
         .then_some((number as usize, length))
+}
+
+/// Adds the lines that go on with a row whose `source` cells are known, and then have a number, a count and so many
+/// whole amounts. Gives the offset of the first other line.
+#[inline(never)]
+pub(super) fn add_rest_of_row(
+    moves: &mut NamedMoves,
+    text: &str,
+    mut at: usize,
+    delimiter: u8,
+    (source, row): (&[u8], usize),
+    rewards: usize,
+) -> usize {
+    let (bytes, mut amounts) = (text.as_bytes(), [0; MAX_REWARDS]);
+    let Some(amounts) = amounts.get_mut(..rewards).filter(|_| (1..=16).contains(&source.len()))
+    else {
+        return at;
+    };
+    let (cells, unused_bits) =
+        (source.iter().rfold(0, |all, &byte| all << 8 | u128::from(byte)), 128 - 8 * source.len());
+    while let Some(line) = bytes[at..].first_chunk::<LINE_BYTES>()
+        && line
+            .first_chunk()
+            .is_some_and(|&start| (u128::from_le_bytes(start) ^ cells) << unused_bits == 0)
+        && let Some((to, to_length)) = numbered_state(&line[source.len()..], delimiter)
+        && let weight_start = source.len() + to_length + 1
+        && let Some((weight, length)) = short_word(first_eight(&line[weight_start..]))
+    {
+        let mut end = weight_start + length;
+        for amount in &mut *amounts {
+            let Some((whole, length)) =
+                short_word(first_eight(&line[end + 1..])).filter(|_| line[end] == delimiter)
+            else {
+                return at;
+            };
+            (*amount, end) = (whole as i64, end + 1 + length);
+        }
+        let Some(length) = after_line_break(line, end) else { return at };
+        let to = moves.names.intern_number(to, || &text[at + source.len()..][..to_length]);
+        moves.draft.push_words(at, row, to, weight, 1);
+        amounts
+            .iter()
+            .enumerate()
+            .for_each(|(reward, &amount)| moves.draft.builder.earn_whole(reward, amount));
+        at += length;
+    }
+    at
 }

@@ -10,7 +10,7 @@ use super::columns::Columns;
 use super::header::Header;
 use super::line_end::{after_line_break, any_weight};
 use super::named_moves::NamedMoves;
-use super::numbered_lines::add_numbered_lines;
+use super::numbered_lines::{add_numbered_lines, add_rest_of_row};
 use crate::format::text::delimited::{is_padding, is_rule_mark};
 use crate::format::text::separators::NumberStyle;
 use crate::notation::digits::{first_eight, short_word};
@@ -21,6 +21,8 @@ pub(super) struct LineLayout<'a> {
     delimiter: u8,
     style: NumberStyle,
     roles: Vec<Role>,
+    /// How many columns at the start of a line say just which row its move leaves. It is 0 if others come between.
+    source_columns: usize,
     from_heading: &'a str,
 }
 
@@ -35,10 +37,56 @@ enum Role {
 }
 
 /// A reward's cell.
-#[derive(Clone, Copy)]
-struct Amount {
-    is_negative: bool,
-    size: ShortNumber,
+enum Amount {
+    Whole(i64),
+    Other(RBig),
+}
+
+/// Where a name stands in the text, and the number that it spells, if that is known.
+#[derive(Clone, Copy, Default)]
+struct Name {
+    start: usize,
+    end: usize,
+    number: Option<usize>,
+}
+
+impl Name {
+    #[inline(always)]
+    fn text(self, text: &str) -> &str {
+        &text[self.start..self.end]
+    }
+
+    #[inline(always)]
+    fn intern(self, text: &str, moves: &mut NamedMoves) -> usize {
+        match self.number {
+            Some(number) => moves.names.intern_number(number, || self.text(text)),
+            None => moves.names.intern(self.text(text)),
+        }
+    }
+}
+
+/// What one line leaves for the next.
+#[derive(Default)]
+struct Scratch {
+    amounts: Vec<Amount>,
+    source: Source,
+}
+
+/// The cells that named the latest row. A row's moves mostly stand together, so these are only compared.
+#[derive(Default)]
+struct Source {
+    cells: Vec<u8>,
+    row: usize,
+}
+
+impl Source {
+    #[inline(always)]
+    fn starts(&self, line: &[u8]) -> bool {
+        // A call of `memcmp` would take longer than so few bytes do.
+        !self.cells.is_empty()
+            && self.cells.len() <= line.len()
+            && self.cells.iter().zip(line).all(|(a, b)| a == b)
+    }
 }
 
 impl<'a> LineLayout<'a> {
@@ -57,22 +105,38 @@ impl<'a> LineLayout<'a> {
             _ if columns.further.contains(&column) => Role::Reward,
             _ => Role::Unread,
         };
-        let roles = (0..header.cells.len()).map(role).collect();
+        let roles: Vec<_> = (0..header.cells.len()).map(role).collect();
+        let is_source = |role: &&Role| matches!(role, Role::From | Role::Action);
+        let leading = roles.iter().take_while(is_source).count();
+        let source_columns =
+            if leading == roles.iter().filter(is_source).count() { leading } else { 0 };
         let from_heading = if header.is_written { &header.cells[columns.from] } else { "" };
-        b",;\t| ".contains(&delimiter).then_some(Self { delimiter, style, roles, from_heading })
+        b",;\t| ".contains(&delimiter).then_some(Self {
+            delimiter,
+            style,
+            roles,
+            source_columns,
+            from_heading,
+        })
     }
 
     /// Adds the plain lines from an offset on, and skips empty ones. Gives the offset of the first
     /// other line.
     pub(super) fn add_lines(&self, text: &str, mut at: usize, moves: &mut NamedMoves) -> usize {
-        let (is_bare, mut amounts) =
-            (self.roles == [Role::From, Role::To, Role::Weight], Vec::new());
+        let (is_bare, mut scratch) =
+            (self.roles == [Role::From, Role::To, Role::Weight], Scratch::default());
+        let rewards = self.roles[self.source_columns..].strip_prefix(&[Role::To, Role::Weight]);
+        let rewards =
+            rewards.filter(|roles| roles.iter().all(|role| *role == Role::Reward)).map(<[_]>::len);
         loop {
             if is_bare {
                 at = add_numbered_lines(moves, text, at, self.delimiter, self.style);
+            } else if let Some(rewards) = rewards {
+                let Source { cells, row } = &scratch.source;
+                at = add_rest_of_row(moves, text, at, self.delimiter, (cells, *row), rewards);
             }
             match self
-                .add_line(text, at, moves, &mut amounts)
+                .add_line(text, at, moves, &mut scratch)
                 .or_else(|| after_line_break(text.as_bytes(), at))
             {
                 Some(next) => at = next,
@@ -81,25 +145,30 @@ impl<'a> LineLayout<'a> {
         }
     }
 
-    /// Adds the line at an offset if it is plain, and gives the offset of the next. `amounts` is scratch space.
+    /// Adds the line at an offset if it is plain, and gives the offset of the next.
     #[inline(always)]
     fn add_line(
         &self,
         text: &str,
         at: usize,
         moves: &mut NamedMoves,
-        amounts: &mut Vec<Amount>,
+        Scratch { amounts, source }: &mut Scratch,
     ) -> Option<usize> {
-        let (bytes, mut end) = (text.as_bytes(), at);
-        let (mut from, mut action, mut to) = ("", None, "");
-        let (mut weight, mut long_weight) = (ShortNumber::whole(1), None);
+        let bytes = text.as_bytes();
+        let is_same_row = source.starts(&bytes[at..]);
+        let (skipped, mut start) =
+            if is_same_row { (self.source_columns, at + source.cells.len()) } else { (0, at) };
+        let (mut from, mut action, mut to) = (Name::default(), None, Name::default());
+        let (mut weight, mut long_weight, mut end, mut source_end) =
+            (ShortNumber::whole(1), None, at, at);
         amounts.clear();
-        for (column, role) in self.roles.iter().enumerate() {
-            let start = if column == 0 {
-                at
-            } else {
-                (*bytes.get(end)? == self.delimiter).then_some(end + 1)?
-            };
+        for (column, role) in self.roles.iter().enumerate().skip(skipped) {
+            if column > skipped {
+                start = (*bytes.get(end)? == self.delimiter).then_some(end + 1)?;
+            }
+            if column == self.source_columns {
+                source_end = start;
+            }
             match role {
                 Role::From => (from, end) = self.name(text, start)?,
                 Role::To => (to, end) = self.name(text, start)?,
@@ -117,20 +186,25 @@ impl<'a> LineLayout<'a> {
                 },
             }
         }
-        let next = after_line_break(bytes, end).filter(|_| from != self.from_heading)?;
-        let ends = moves.ends(from, action, to);
+        let next = after_line_break(bytes, end)?;
+        if !is_same_row {
+            let state = (from.text(text) != self.from_heading).then(|| from.intern(text, moves))?;
+            let row =
+                action.map_or(state, |action| moves.draft.action_row(state, action.text(text)));
+            bytes[at..source_end].clone_into(&mut source.cells);
+            source.row = row;
+        }
+        let ends = (source.row, to.intern(text, moves));
         match long_weight {
             Some(weight) => moves.draft.push_number(at, ends, weight),
             None => moves.draft.push_short(at, ends, weight),
         }
-        for (reward, &Amount { is_negative, size }) in amounts.iter().enumerate() {
-            let top = if is_negative { -i128::from(size.numerator) } else { size.numerator.into() };
-            match size.denominator {
-                1 => moves.draft.builder.earn_whole(reward, top),
-                bottom => moves
-                    .draft
-                    .builder
-                    .earn(reward, RBig::from_parts(top.into(), bottom.into()).into()),
+        for (reward, amount) in amounts.iter_mut().enumerate() {
+            match amount {
+                Amount::Whole(whole) => moves.draft.builder.earn_whole(reward, *whole),
+                Amount::Other(number) => {
+                    moves.draft.builder.earn(reward, std::mem::take(number).into())
+                }
             }
         }
         Some(next)
@@ -144,7 +218,12 @@ impl<'a> LineLayout<'a> {
     /// The short number that fills the cell at an offset, and the offset of the cell's end.
     #[inline(always)]
     fn short_number(&self, bytes: &[u8], at: usize) -> Option<(ShortNumber, usize)> {
-        let (number, rest) = ShortNumber::scan(bytes.get(at..)?)?;
+        if let Some((count, length)) = short_word(first_eight(bytes.get(at..)?))
+            && self.ends_cell(bytes, at + length)
+        {
+            return Some((ShortNumber::whole(count), at + length));
+        }
+        let (number, rest) = ShortNumber::scan(&bytes[at..])?;
         let end = bytes.len() - rest.len();
         (self.ends_cell(bytes, end) && (number.decimal.is_none() || self.style.trusts_points()))
             .then_some((number, end))
@@ -155,19 +234,24 @@ impl<'a> LineLayout<'a> {
     fn amount(&self, bytes: &[u8], at: usize, amounts: &mut Vec<Amount>) -> Option<usize> {
         let is_negative = *bytes.get(at)? == b'-';
         let (size, end) = self.short_number(bytes, at + usize::from(is_negative))?;
-        amounts.push(Amount { is_negative, size });
+        let top = if is_negative { -i128::from(size.numerator) } else { size.numerator.into() };
+        amounts.push(match i64::try_from(top) {
+            Ok(whole) if size.denominator == 1 => Amount::Whole(whole),
+            _ => Amount::Other(RBig::from_parts(top.into(), size.denominator.into())),
+        });
         // Only the other cells can say what `2.000` is.
         size.decimal.is_none_or(|decimal| decimal.places != 3 || decimal.float < 1.0).then_some(end)
     }
 
     /// The name in the cell at an offset, without any quotes, and the offset of the cell's end.
     #[inline(always)]
-    fn name<'t>(&self, text: &'t str, at: usize) -> Option<(&'t str, usize)> {
+    fn name(&self, text: &str, at: usize) -> Option<(Name, usize)> {
         let bytes = text.as_bytes();
-        if let Some((_, length)) = short_word(first_eight(bytes.get(at..)?))
+        if let Some((number, length)) = short_word(first_eight(bytes.get(at..)?))
             && self.ends_cell(bytes, at + length)
         {
-            return Some((&text[at..at + length], at + length));
+            let number = (bytes[at] != b'0' || length == 1).then_some(number as usize);
+            return Some((Name { start: at, end: at + length, number }, at + length));
         }
         let is_quoted = *bytes.get(at)? == b'"';
         let (start, closer) = if is_quoted { (at + 1, b'"') } else { (at, self.delimiter) };
@@ -178,6 +262,6 @@ impl<'a> LineLayout<'a> {
             && !name.chars().all(is_rule_mark)
             && !name.ends_with(is_padding)
             && (!is_quoted || bytes[end] == b'"');
-        is_plain.then_some((name, end + usize::from(is_quoted)))
+        is_plain.then_some((Name { start, end, number: None }, end + usize::from(is_quoted)))
     }
 }

@@ -69,6 +69,12 @@ fn is_name(text: &str) -> bool {
 }
 
 impl Formula {
+    /// The value, if it is a short whole number.
+    #[inline]
+    pub(crate) fn as_whole(&self) -> Option<i64> {
+        self.constant().filter(|number| number.is_int())?.numerator().try_into().ok()
+    }
+
     /// The parameter of this name.
     ///
     /// # Errors

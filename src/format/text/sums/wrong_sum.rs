@@ -55,8 +55,10 @@ impl WrongSum<'_> {
         }
         let (fitting, missing) = self.count_rows(&sums);
         // Some rows of rates may sum to 1 by chance.
-        let could_be_rates =
-            fitting <= missing && self.miss() > COARSE_ROUNDING && !self.has_loops() && !matches!(self.names, Names::WithChoices(..));
+        let could_be_rates = fitting <= missing
+            && self.miss() > COARSE_ROUNDING
+            && !self.has_loops()
+            && !matches!(self.names, Names::WithChoices(..));
         let rates = could_be_rates.then(|| {
             Remedy::using(Setting::on("rates"), "if the weights are rates in continuous time")
         });
