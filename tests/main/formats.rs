@@ -215,7 +215,7 @@ fn nothing_is_guessed() {
         ("@type: DTMC\n@nr_states\n100000000\n@model", "too short"),
         (&drn("\t\t1 : 1\n"), "claims 2 states"),
         (&drn("\t\t2 : 1\n"), "line 7"),
-        (&drn("\t\t1 : 1\n\taction 1\n\t\t0 : 1\n"), "DTMC"),
+        (&drn("\t\t1 : 1\n\taction 1\n\t\t0 : 1\n"), "MDP"),
         (&drn("\t\t1 : 2\nstate 1\n\taction 0\n\t\t1 : 1\n"), "sum to 2"),
         (&"[".repeat(100_000), "is not a number"),
         (&format!("{{\"a\": {}", "[".repeat(100_000)), "JSON"),

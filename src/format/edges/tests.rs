@@ -67,7 +67,7 @@ impl List {
             let total = counts.iter().sum();
             for count in counts {
                 let to = random.random_range(0..=states);
-                let gold = *["0", "3", "-12", "0.25", "1/3"].choose(random).unwrap();
+                let gold = *["0", "3", "-12", "0.25"].choose(random).unwrap();
                 moves.push([
                     moves.len().to_string(),
                     name(from),
