@@ -40,6 +40,7 @@ pub mod cli;
 pub mod format;
 pub mod generate;
 mod graph;
+mod language;
 mod message;
 mod monitor;
 mod notation;
@@ -47,12 +48,13 @@ mod number;
 mod parallel;
 pub mod present;
 mod solve;
+pub mod verify;
 
 pub use analysis::Precision;
 pub use analysis::doomsday::doomsday;
 pub use chain::{
     AnyChain, Builder, Canonical, Chain, Class, Explorer, Label, Named, Parametric, Policy,
-    Process, State, StateId, StateType, Successors, Weight, WeightKind,
+    Process, State, StateId, StateType, Successors, VariableValue, Weight, WeightKind,
 };
 pub use message::error::{Error, Result};
 pub use message::note::{Note, NoteKind};

@@ -60,7 +60,7 @@ pub(crate) mod reach;
 pub(crate) mod rewards;
 mod sensitivity;
 pub(crate) mod starts;
-mod state_set;
+pub(crate) mod state_set;
 mod stationary;
 pub(crate) mod table;
 mod textbook;

@@ -46,7 +46,7 @@ impl Starts {
         Self { initial: Some(StartWeights(weights.collect())), ..Self::default() }
     }
 
-    pub(super) fn are_given(&self) -> bool {
+    pub(crate) fn are_given(&self) -> bool {
         self.all || !self.from.is_empty() || self.initial.is_some()
     }
 
@@ -69,7 +69,10 @@ impl Starts {
         for name in &self.from {
             match model.state(name) {
                 Ok(state) => states.push(state),
-                Err(_) => states.extend(model.select(name)?),
+                Err(error) => match model.select(name)? {
+                    none if none.is_empty() => return Err(error),
+                    several => states.extend(several),
+                },
             }
         }
         Ok(Choice::Each(states))
@@ -116,7 +119,7 @@ pub(crate) enum Choice {
 
 impl Choice {
     /// For a question whose records are not about starts.
-    pub(super) const NONE: Self = Self::Each(Vec::new());
+    pub(crate) const NONE: Self = Self::Each(Vec::new());
 
     pub(super) fn states(
         &self,

@@ -19,6 +19,11 @@ impl Amounts {
         Self { words: Vec::with_capacity(capacity), others: Vec::new() }
     }
 
+    pub(crate) fn clear(&mut self) {
+        self.words.clear();
+        self.others.clear();
+    }
+
     pub(crate) fn zeros(count: usize) -> Self {
         Self { words: vec![0; count], others: Vec::new() }
     }

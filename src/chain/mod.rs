@@ -26,6 +26,8 @@ mod state;
 mod state_id;
 mod structure;
 mod symbols;
+pub(crate) mod unrolled;
+pub(crate) mod valuations;
 mod weight;
 
 pub use builder::Builder;
@@ -39,4 +41,5 @@ pub use process::Process;
 pub use state::{Label, State};
 pub use state_id::StateId;
 pub use structure::Class;
+pub use valuations::VariableValue;
 pub use weight::{Weight, WeightKind};

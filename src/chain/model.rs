@@ -49,7 +49,7 @@ pub(crate) struct Model {
     /// On how the chain was read.
     pub(crate) notes: Vec<Note>,
     classes: OnceLock<Classes>,
-    /// Numbered states' names, once a caller has wanted to borrow them.
+    /// The names that are not listed, once a caller has wanted to borrow them.
     spelled_names: OnceLock<NameTable>,
 }
 
@@ -192,8 +192,7 @@ impl Model {
             Names::Listed(table) => table,
             names => self.spelled_names.get_or_init(|| {
                 let mut table = NameTable::default();
-                (0..names.len())
-                    .for_each(|number| _ = table.intern(itoa::Buffer::new().format(number)));
+                (0..names.len()).for_each(|state| _ = table.intern(&names.get(state)));
                 table
             }),
         }
@@ -229,10 +228,21 @@ impl Model {
 
     /// The first state that has no moves, not even a loop.
     pub(crate) fn first_without_moves(&self) -> Option<usize> {
-        (0..self.len()).find(|&state| match &self.choices {
+        (0..self.len()).find(|&state| self.lacks_moves(state))
+    }
+
+    pub(crate) fn lacks_moves(&self, state: usize) -> bool {
+        match &self.choices {
             Some(choices) => choices.actions.get(choices.of(state).start).is_none(),
             None => self.rows.columns(state).is_empty(),
-        })
+        }
+    }
+
+    /// The same moves, but for those of some states in a chain, and no rewards or labels.
+    pub(crate) fn stopping_in(&self, stops: &[bool]) -> Self {
+        let rows = ScaledRows { rows: self.rows.emptied(stops), scales: self.scales.clone() };
+        let (choices, parameters) = (self.choices.clone(), self.parameters.clone());
+        Self { choices, parameters, ..Self::new(rows, self.kind, self.names.clone()) }
     }
 
     /// For a reader, while it has the only copy.
@@ -257,27 +267,55 @@ impl Model {
         match self.named(name) {
             Some(state) => Ok(state),
             None if self.label(name).is_some() => self.only_state_labelled(name),
-            None => Err(self.unknown(name, [].into_iter())),
+            None => {
+                match self.meeting(name).ok_or_else(|| self.unknown(name, [].into_iter()))??[..] {
+                    [only] => Ok(only),
+                    ref several => Err(self.not_one_state(
+                        &format!("the condition {}", Quoted(name)),
+                        several.len(),
+                        several.first().copied(),
+                    )),
+                }
+            }
         }
     }
 
     pub(super) fn only_state_labelled(&self, label: &str) -> Result<usize> {
-        let states = self.labelled(label)?;
-        let advice = match *states {
-            [only] => return Ok(only as usize),
-            [] => "name a state".into(),
-            [first, ..] => format!("name one, such as {}", Quoted(&self.names.get(first as usize))),
-        };
-        let reason =
-            format!("one state is needed, and the label {} has {}", Quoted(label), states.len());
-        Err(Error::unsuitable(reason, Remedy::edit(advice)))
+        match self.labelled(label)? {
+            [only] => Ok(*only as usize),
+            several => Err(self.not_one_state(
+                &format!("the label {}", Quoted(label)),
+                several.len(),
+                several.first().map(|&own| own as usize),
+            )),
+        }
+    }
+
+    fn not_one_state(&self, set: &str, count: usize, first: Option<usize>) -> Error {
+        let advice = first.map_or("name a state".into(), |first| {
+            format!("name one, such as {}", Quoted(&self.names.get(first)))
+        });
+        Error::unsuitable(
+            format!("one state is needed, and {set} has {count}"),
+            Remedy::edit(advice),
+        )
+    }
+
+    /// The states in which an expression holds, if they have variables. A lone word that is none is left to the caller.
+    fn meeting(&self, condition: &str) -> Option<Result<Vec<usize>>> {
+        let Names::Valued(states) = &self.names else { return None };
+        let is_a_word = condition.chars().all(|own| own.is_alphanumeric() || own == '_');
+        let holds = Some(states.meeting(condition)).filter(|holds| holds.is_ok() || !is_a_word)?;
+        Some(holds.map(|holds| (0..holds.len()).filter(|&state| holds[state]).collect()))
     }
 
     /// The state with this name and the states with this label, ascending.
     pub(crate) fn select(&self, name: &str) -> Result<Vec<usize>> {
         let (named, labelled) = (self.named(name), self.label(name));
         if named.is_none() && labelled.is_none() {
-            return Err(self.unknown(name, self.labels.iter().map(|(label, _)| label.as_str())));
+            return self.meeting(name).unwrap_or_else(|| {
+                Err(self.unknown(name, self.labels.iter().map(|(label, _)| label.as_str())))
+            });
         }
         let labelled = labelled.into_iter().flatten().map(|&state| state as usize);
         let mut states: Vec<_> = labelled.chain(named).collect();

@@ -2,14 +2,19 @@
 
 use std::borrow::Cow;
 use std::hash::BuildHasher;
+use std::sync::Arc;
 
 use hashbrown::HashTable;
+
+use super::valuations::Valuations;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Names {
     /// `0`, `1`, … up to a count.
     Numbered(usize),
     Listed(NameTable),
+    /// By the values of a model's variables.
+    Valued(Arc<dyn Valuations>),
     /// Some states, and then a name for each of their choices. These serve while the choices' rows are checked.
     WithChoices(Box<Names>, Box<ActionNames>),
 }
@@ -47,6 +52,7 @@ impl Names {
         match self {
             Self::Numbered(count) => *count,
             Self::Listed(table) => table.len(),
+            Self::Valued(states) => states.len(),
             Self::WithChoices(states, actions) => states.len() + actions.owners.len(),
         }
     }
@@ -56,6 +62,7 @@ impl Names {
         match self {
             Self::Numbered(_) => state.to_string().into(),
             Self::Listed(table) => table.get(state).into(),
+            Self::Valued(states) => states.name(state).into(),
             Self::WithChoices(states, actions) => {
                 let Some(choice) = state.checked_sub(states.len()) else {
                     return states.get(state);
@@ -69,6 +76,7 @@ impl Names {
         match self {
             Self::Numbered(count) => plain_number(name).filter(|state| state < count),
             Self::Listed(table) => table.find(name),
+            Self::Valued(states) => states.find(name),
             Self::WithChoices(states, _) => states.find(name),
         }
     }
@@ -88,7 +96,7 @@ impl Names {
     /// The names that were spelled out.
     pub(crate) fn listed(&self) -> impl Iterator<Item = &str> {
         let table = match self {
-            Self::Numbered(_) | Self::WithChoices(..) => None,
+            Self::Numbered(_) | Self::Valued(_) | Self::WithChoices(..) => None,
             Self::Listed(table) => Some(table),
         };
         table.into_iter().flat_map(NameTable::iter)

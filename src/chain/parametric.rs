@@ -8,7 +8,9 @@ use num_rational::BigRational;
 use super::builder::{Builder, checked_amount};
 use super::definition::{Chain, Named, StateType};
 use super::model::{Model, ParameterValues, Template};
+use super::names::Names;
 use super::state::State;
+use super::valuations::VariableValue;
 use super::weight::Weight;
 use crate::message::quoting::{Quoted, list};
 use crate::number::convert::to_rational;
@@ -51,7 +53,19 @@ pub struct Parametric {
 }
 
 /// A [`Chain`], a [`Parametric`] one or a [`Process`](crate::Process), for what can show any of them.
-pub trait AnyChain<S: StateType = Named>: sealed::Inner<S> {}
+pub trait AnyChain<S: StateType = Named>: sealed::Inner<S> {
+    /// A state's variables with their values, if it is from a model in the PRISM language, and otherwise none.
+    ///
+    /// # Errors
+    /// If there is no such state.
+    fn variables<'a>(&'a self, state: impl State<S>) -> Result<Vec<(&'a str, VariableValue)>>
+    where
+        S: 'a,
+    {
+        let (state, names) = (self.inner().position(state)?, &self.inner().model.names);
+        Ok(if let Names::Valued(states) = names { states.variables(state) } else { Vec::new() })
+    }
+}
 
 pub(super) mod sealed {
     pub trait Inner<S> {

@@ -131,10 +131,10 @@ impl Builder {
                 .any(|&other| actions.owners.get(other) == Some(&state));
             let is_empty = table.rows.columns(states.len() + choice).is_empty();
             if has_others && (is_empty || Some(actions.numbers[choice] as usize) == unnamed) {
-                let state = if let Names::Listed(names) = &*states {
-                    names.get(state as usize).into()
-                } else {
+                let state = if let Names::Numbered(_) = &*states {
                     name(state as usize)
+                } else {
+                    states.get(state as usize).into()
                 };
                 return Err(incomplete(&state, actions.get(choice).unwrap_or_default()));
             } else if is_empty {

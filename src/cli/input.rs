@@ -10,7 +10,7 @@ use clap::Args;
 use num_traits::ToPrimitive;
 
 use crate::cli::flattened::Flattened;
-use crate::cli::terminal;
+use crate::cli::{progress, terminal};
 
 #[derive(Args)]
 pub(crate) struct ChainFile {
@@ -36,11 +36,13 @@ impl ChainFile {
         let reader = Reader {
             options: Options { wanted, rewards_in_use: rewards.into(), ..self.options.0.clone() },
         };
-        let chain = if self.file == Path::new("-") {
-            reader.read_parametric(&read_bytes(&self.file)?)
-        } else {
-            reader.open_parametric(&self.file)
-        }?;
+        let input = (self.file == Path::new("-")).then(|| read_bytes(&self.file)).transpose()?;
+        let chain = progress::watch(|| {
+            input.map_or_else(
+                || reader.open_parametric(&self.file),
+                |bytes| reader.read_parametric(&bytes),
+            )
+        })?;
         chain.notes().iter().for_each(terminal::note);
         Ok(chain)
     }

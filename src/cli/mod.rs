@@ -19,7 +19,7 @@ pub use doomsday::doomsday;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use commands::question::{Asking, NoStarts};
-use commands::{best, convert, explain, fit, graph, report, sample};
+use commands::{best, convert, explain, fit, graph, report, sample, verify};
 use starts::Initial;
 
 use crate::analysis::{
@@ -92,6 +92,8 @@ enum Command {
     Sensitivity(Asking<SensitivityOptions>),
     /// The best actions in a decision process, for one player or two, and their value
     Best(best::Best),
+    /// Check properties in PRISM's language, such as P=? [ F "won" ]
+    Verify(verify::Verify),
     /// Draw seeded runs, one on each line
     ///
     /// With no start in the file or the options, runs start from the first state.
@@ -131,6 +133,7 @@ fn execute(arguments: Arguments) -> anyhow::Result<()> {
         Command::Stationary(command) => command.run(),
         Command::Sensitivity(command) => command.run(),
         Command::Best(command) => command.run(),
+        Command::Verify(command) => command.run(),
         Command::Sample(command) => command.run(),
         Command::Fit(command) => command.run(),
         Command::Check(command) => command.run(),

@@ -22,7 +22,7 @@ pub(super) struct Rendering {
 }
 
 impl Rendering {
-    fn style(&self) -> Style {
+    pub(super) fn style(&self) -> Style {
         Style {
             layout: self.format,
             digits: self.digits.map(|digits| digits as usize),

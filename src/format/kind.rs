@@ -23,9 +23,11 @@ pub enum Format {
     /// Storm's DRN
     Drn,
     /// PRISM's and Storm's explicit transitions
-    #[cfg_attr(feature = "cli", value(alias = "explicit", alias = "prism"))]
-    #[serde(alias = "explicit", alias = "prism")]
+    #[cfg_attr(feature = "cli", value(alias = "explicit"))]
+    #[serde(alias = "explicit")]
     Tra,
+    /// A model in the PRISM language, which is read but not written
+    Prism,
 }
 
 impl Format {
@@ -43,6 +45,7 @@ impl Format {
         match path.extension()?.to_ascii_lowercase().to_str()? {
             "tra" => Some(Self::Tra),
             "drn" => Some(Self::Drn),
+            "prism" | "pm" | "sm" | "nm" => Some(Self::Prism),
             _ => None,
         }
     }

@@ -45,11 +45,13 @@ pub(crate) use matrices::read_matrices;
 #[cfg(feature = "cli")]
 pub(crate) use read_back::lost_by_rewriting;
 pub use read_back::note_if_doubted;
+pub(crate) use reader::Opened;
 pub use reader::{Loaded, Reader};
 #[cfg(feature = "cli")]
 pub(crate) use sequences::ExampleColumns;
 pub use sequences::{Examples, Occurrences, Sequences, Symbols};
 pub(crate) use text::csv_output::io_error;
+pub(crate) use text::file::{read_file, with_text};
 #[cfg(feature = "cli")]
 pub(crate) use text::options::{Contents, Options};
 pub use text::selection::Selection;

@@ -116,6 +116,11 @@ impl Writer {
             Format::Drn => checkers::write_drn(&written, output, &mut losses)?,
             Format::Tra => checkers::write_tra(&written, output)?,
             Format::Literal => literal::write(&written, output)?,
+            Format::Prism => {
+                return Err(io::Error::other(
+                    "the PRISM language is only read: write tra for PRISM, or drn for Storm",
+                ));
+            }
         }
         if self.format != Format::Json {
             add_common_losses(written.model, self.format, &mut losses);

@@ -174,6 +174,30 @@ impl Rows {
         leaking
     }
 
+    /// The same rows, of which some have lost their entries.
+    pub(crate) fn emptied(&self, is_emptied: &[bool]) -> Self {
+        let mut rows = Self::empty();
+        for (row, &is_emptied) in is_emptied.iter().enumerate() {
+            let count = if is_emptied { 0 } else { usize::MAX };
+            match self.has_formulas() {
+                true => {
+                    let total = if is_emptied { Formula::default() } else { self.total_as(row) };
+                    rows.push_as(
+                        self.row_as::<Formula>(row)
+                            .take(count)
+                            .map(|(to, weight)| (to as u32, weight)),
+                        total,
+                    )
+                }
+                false => rows.push(
+                    self.row(row).take(count).map(|(to, weight)| (to as u32, weight)),
+                    if is_emptied { UBig::ZERO } else { self.total(row) },
+                ),
+            }
+        }
+        rows
+    }
+
     pub(crate) fn empty() -> Self {
         Self::new(vec![0], Vec::new(), Naturals::default(), Naturals::default())
     }

@@ -140,6 +140,13 @@ pub enum Error {
         remedies: Vec<Remedy>,
     },
 
+    /// A fault in a model or a property in the PRISM language.
+    Marked {
+        /// What is wrong, and on which line.
+        error: Box<Error>,
+        /// That line with a mark under the place, which is displayed after the message.
+        excerpt: String,
+    },
     /// Reading or writing failed.
     Io {
         /// What was being done, such as "read chain.csv".
@@ -214,7 +221,12 @@ impl Error {
     /// # Ok::<(), absorb::Error>(())
     /// ```
     pub fn worded(&self, wording: impl Fn(&Action) -> String) -> String {
-        sentence(&self.statement(), &self.remedies(), wording)
+        let message = sentence(&self.statement(), &self.remedies(), wording);
+        if let Self::Marked { excerpt, .. } = self {
+            format!("{message}\n{excerpt}")
+        } else {
+            message
+        }
     }
 
     /// What is wrong, without the remedies.
@@ -269,6 +281,7 @@ impl Error {
                 format!("no run {length} from this start can end in {}", list(ends))
             }
             Self::Format { file, line, message, .. } => place(file, line) + message,
+            Self::Marked { error, .. } => error.statement(),
             Self::Io { attempt, cause, .. } => format!("cannot {} ({cause})", printable(attempt)),
             Self::Unsuitable { reason, .. } => reason.clone(),
             Self::TooLarge { estimate, .. } => estimate.clone(),
@@ -289,6 +302,7 @@ impl Error {
             Self::Ragged { .. } => edit("give each row one entry for each state"),
             Self::InvalidWeight { .. } => edit("use 0 or more"),
             Self::RowSum { .. } => edit("correct them, or give whole-number counts"),
+            Self::Marked { error, .. } => error.remedies(),
             Self::NoStart => vec![Action::ChooseStart.into()],
             Self::DuplicateName { .. } => edit("rename one"),
             Self::NameCount { .. } => edit("give one name for each state"),
@@ -342,7 +356,7 @@ fn suggestion(asked: &str, nearest: Option<&str>) -> String {
     let has_signs = |name: &str| name.contains(['!', '&', '|']);
     match nearest {
         _ if has_signs(asked) && !nearest.is_some_and(has_signs) => {
-            "formulas are not read, so name the states, or give them a label".into()
+            "only a model in the PRISM language has conditions, so name the states, or give them a label".into()
         }
         _ if asked.contains(',') && !nearest.is_some_and(|name| name.contains(',')) => {
             "give each state by itself, since a comma does not make a list".into()

@@ -7,7 +7,7 @@ use crate::{Error, Remedy, Setting};
 
 pub(crate) type Parsed<T> = Result<T, Fault>;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Fault {
     at: Option<usize>,
     statement: String,
@@ -39,6 +39,10 @@ impl Fault {
 
     pub(crate) fn offset(&self) -> Option<usize> {
         self.at
+    }
+
+    pub(crate) fn remedies(&self) -> &[Remedy] {
+        &self.remedies
     }
 
     pub(crate) fn statement(&self) -> &str {

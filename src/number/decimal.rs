@@ -12,6 +12,9 @@ use super::convert::to_ubig;
 use super::extended::ExtendedFloat;
 use super::powers_of_ten::{POWERS_OF_TEN, power_of_ten};
 
+/// Past this power of ten, a decimal is not turned into a fraction.
+const MAX_EXPONENT: i64 = 1_000_000;
+
 /// A number correctly rounded to so many significant digits, with a tie going to the even one.
 ///
 /// It prints all of those digits, and gets an exponent when it is very large or very small: `0.2500`,
@@ -108,6 +111,28 @@ impl Decimal {
         let (significand, scale) =
             (RBig::from(self.significand.clone()), power_of_ten(shift.unsigned_abs() as usize));
         if shift >= 0 { significand * scale } else { significand / scale }
+    }
+
+    pub(crate) fn value(&self) -> RBig {
+        if self.is_negative { -self.size() } else { self.size() }
+    }
+
+    /// The ends of the numbers that round to it, unless they would be very long.
+    pub(crate) fn ends(&self) -> Option<[RBig; 2]> {
+        let half = Self::new(false, 5_u8.into(), self.exponent - self.digits() as i64);
+        (self.exponent.abs() < MAX_EXPONENT)
+            .then(|| [self.value() - half.size(), self.value() + half.size()])
+    }
+
+    /// How it compares with another of as many digits.
+    pub(crate) fn order(&self, other: &Self) -> std::cmp::Ordering {
+        let size = |own: &Self| (!own.significand.is_zero(), own.exponent, own.significand.clone());
+        let by_size = if self.is_negative {
+            size(other).cmp(&size(self))
+        } else {
+            size(self).cmp(&size(other))
+        };
+        other.is_negative.cmp(&self.is_negative).then(by_size)
     }
 
     /// The size, to about 15 digits. The exponent must be of a size that a solve can give.

@@ -5,9 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may use only those before it.
-const LAYERS: [&str; 14] = [
-    "message", "monitor", "parallel", "number", "notation", "graph", "solve", "chain", "analysis",
-    "generate", "format", "present", "cli", "bin",
+const LAYERS: [&str; 16] = [
+    "message", "monitor", "parallel", "number", "notation", "graph", "solve", "chain", "language",
+    "analysis", "generate", "format", "verify", "present", "cli", "bin",
 ];
 
 /// A module's path below the crate.

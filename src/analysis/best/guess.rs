@@ -96,7 +96,7 @@ impl Sweeps<'_> {
         most
     }
 
-    /// [`Self::sweep`] for a stage. If it has a good part of all the nodes, each thread sweeps a block in a copy.
+    /// [`Self::sweep`] for a stage. If it has enough `moves` to share, each thread sweeps a block in a copy.
     fn sweep_stage(
         &self,
         stage: &Range<usize>,
@@ -128,7 +128,7 @@ impl Sweeps<'_> {
         let policy_moves = sweep_moves * stage.len() as f64 / ways.len() as f64;
         let allowed =
             MAX_APPROACHES_IN_SOLVES * (SOLVE_MOVES + SOLVE_MOVES_FOR_EACH * policy_moves);
-        let (mut moves_left, mut approach_moves) = (allowed, 0.0);
+        let (mut moves_left, mut approach_moves, mut are_apart) = (allowed, 0.0, true);
         // Costs that start at 0 make every loop look good, and a policy of such loops can take ages to leave.
         let has_costs = problem.objective.span != Span::Discounted
             && !self.is_cooperative
@@ -139,7 +139,9 @@ impl Sweeps<'_> {
             // The dearer an approach has been, the more is done to improve its policy first.
             for _ in 0..(approach_moves / sweep_moves / APPROACH_TO_SWEEPS).clamp(1.0, 8.0) as usize
             {
-                if self.sweep_stage(stage, sweep_moves as usize, guess) <= 1.0 {
+                if self.sweep_stage(stage, if are_apart { sweep_moves as usize } else { 0 }, guess)
+                    <= 1.0
+                {
                     return Ok(());
                 }
                 moves_left -= 2.0 * sweep_moves;
@@ -163,7 +165,8 @@ impl Sweeps<'_> {
                 let mut sweeps =
                     PolicySweeps::new(self.ways, self.gains, stage, &guess.policy, &guess.values);
                 let is_nearer = sweeps.approach(&mut guess.values[stage.clone()], share);
-                approach_moves = sweeps.count as f64 * policy_moves;
+                (approach_moves, are_apart) =
+                    (sweeps.count as f64 * policy_moves, sweeps.are_apart);
                 if is_nearer {
                     moves_left -= approach_moves;
                     continue;

@@ -26,7 +26,8 @@ pub(super) struct PolicySweeps {
     chances: Vec<f64>,
     /// They include the moves that leave the stage.
     gains: Vec<f64>,
-    block_size: usize,
+    /// Whether the blocks seldom lead to each other. If not, threads would gain less than the further sweeps cost.
+    pub(super) are_apart: bool,
     /// The sweeps so far.
     pub(super) count: usize,
 }
@@ -59,19 +60,19 @@ impl PolicySweeps {
             offsets.push(targets.len());
             own_gains.push(gain);
         }
-        // Blocks that often lead to each other would take so many more sweeps that threads would gain nothing.
+
         let size = block_size(stage.len(), WORK_PER_MOVE * moves);
         let first_block = &targets[..offsets[size]];
         let are_apart =
             8 * first_block.iter().filter(|&&to| to as usize >= size).count() < first_block.len();
-        let block_size = if are_apart { size } else { stage.len() };
-        Self { offsets, targets, chances, gains: own_gains, block_size, count: 0 }
+
+        Self { offsets, targets, chances, gains: own_gains, are_apart, count: 0 }
     }
 
     /// Makes `image` what two sweeps take away from `values`, with the gains times `scale`.
     fn fall(&mut self, values: &[f64], scale: f64, image: &mut [f64]) {
         let work = WORK_PER_MOVE * self.targets.len();
-        let size = self.block_size;
+        let size = if self.are_apart { block_size(values.len(), work) } else { values.len() };
         parallel::map(
             image.chunks_mut(size).zip((0..).step_by(size)).collect(),
             work,

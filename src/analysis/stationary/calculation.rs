@@ -30,6 +30,7 @@ pub(super) struct LongRun<'a> {
     pub(super) measures: Vec<Measure<'a>>,
     /// For each state, if the answer is by label.
     pub(super) labels: Option<Groups>,
+    pub(super) has_only_means: bool,
 }
 
 impl LongRun<'_> {
@@ -81,7 +82,11 @@ impl LongRun<'_> {
                 self.add_terms(class, state, terms);
             }
         };
-        Solver::new(system, arithmetic, false).solve(SolveRequest { source, keep: &|_| true, sums })
+        Solver::new(system, arithmetic, false).solve(SolveRequest {
+            source,
+            keep: &|_| !self.has_only_means,
+            sums,
+        })
     }
 }
 
@@ -103,6 +108,9 @@ impl Calculation for LongRun<'_> {
                 arithmetic.divide(&mut mean, measure.scale(), &mut Default::default());
                 figures.push(class, REWARD.at([reward]), mean);
             }
+        }
+        if self.has_only_means {
+            return Ok(figures);
         }
         let firsts =
             (0..cycles.len()).map(|class| (self.first_state(class), arithmetic.integer(1)));
@@ -135,7 +143,11 @@ impl Calculation for LongRun<'_> {
         Size {
             moves: self.model.rows.entry_count(),
             subjects: 1,
-            figures_each: 2 * self.model.len(),
+            figures_each: if self.has_only_means {
+                self.measures.len()
+            } else {
+                2 * self.model.len()
+            },
         }
     }
 

@@ -23,6 +23,11 @@ pub(crate) struct StationaryOptions {
     /// Sum over each label, in place of a number for each state
     #[cfg_attr(feature = "cli", arg(long))]
     pub(crate) by_label: bool,
+
+    /// Whether the shares are left out, which are most of the work.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    #[serde(skip)]
+    pub(crate) has_only_means: bool,
 }
 
 impl Ask for StationaryOptions {
@@ -30,10 +35,15 @@ impl Ask for StationaryOptions {
         let (model, earnings) =
             (inquiry.model, Earnings::named(inquiry.model, &self.reward, None)?);
         let measures = [Measure::Time].into_iter().chain(earnings.measures(model, false)).collect();
-        let calculation =
-            LongRun { model, measures, labels: labels::of_states(model, self.by_label) };
+        let calculation = LongRun {
+            model,
+            measures,
+            labels: labels::of_states(model, self.by_label),
+            has_only_means: self.has_only_means,
+        };
         let mut evaluated = inquiry.evaluate(&calculation)?;
-        for (number, class) in inquiry.chain.outcomes().enumerate() {
+        for (number, class) in inquiry.chain.outcomes().enumerate().filter(|_| !self.has_only_means)
+        {
             evaluated.others.push(
                 number,
                 PERIOD.at([]),

@@ -8,3 +8,4 @@ pub(crate) mod graph;
 pub(crate) mod question;
 pub(crate) mod report;
 pub(crate) mod sample;
+pub(super) mod verify;

@@ -1,7 +1,7 @@
 //! What every format's reader is given, and what it reports beside its model.
 
 use super::doubt::Doubt;
-use super::options::Options;
+use super::options::{Options, ParameterValue};
 use super::parameters::Parameters;
 use crate::chain::model::Model;
 use crate::message::fault::{Fault, Parsed};
@@ -12,6 +12,8 @@ use crate::{Action, Note};
 pub(crate) enum Arrangement {
     Table,
     EdgeList,
+    /// In the PRISM language.
+    Model,
     OtherFile,
     /// Moves that a program gave one at a time.
     Listing,
@@ -49,11 +51,16 @@ impl<'a> Context<'a> {
     }
 
     /// Refuses an option that does not apply to the input.
-    fn check_options(&self) -> Parsed<()> {
-        use Arrangement::{EdgeList, OtherFile, Table};
+    pub(crate) fn check_options(&self) -> Parsed<()> {
+        use Arrangement::{EdgeList, Model, OtherFile, Table};
         let (lists, tables) = (("an edge list", &[EdgeList][..]), ("a table", &[Table][..]));
         let cells = ("a table or an edge list", &[Table, EdgeList][..]);
-        let files = ("a file", &[Table, EdgeList, OtherFile][..]);
+        let files = ("a file", &[Table, EdgeList, Model, OtherFile][..]);
+        let models = ("a model in the PRISM language", &[Model][..]);
+        let weights = (
+            "a table or a list of weights",
+            &[Table, EdgeList, OtherFile, Arrangement::Listing][..],
+        );
         let (options, selection) = (self.options, &self.options.selection);
         let uses = [
             ("weight", options.weight.is_some(), lists),
@@ -72,6 +79,16 @@ impl<'a> Context<'a> {
             ("key", options.key.is_some(), files),
             ("states", options.states.is_some(), files),
             ("input_format", options.input_format.is_some(), files),
+            ("state_limit", options.state_limit.is_some(), models),
+            (
+                "set",
+                options.set.iter().any(|(_, value)| matches!(value, ParameterValue::Truth(_))),
+                models,
+            ),
+            ("transpose", options.transpose, weights),
+            ("normalize", options.normalize, weights),
+            ("remainder", options.remainder.is_some(), weights),
+            ("rates", options.rates, weights),
         ];
         match uses
             .iter()

@@ -103,7 +103,7 @@ pub(crate) struct Options {
     #[cfg_attr(feature = "cli", arg(long, value_name = "A.B"))]
     pub(crate) key: Option<String>,
 
-    /// Give a parameter a value, as in p=0.6; may be repeated
+    /// Give a parameter or a model's constant a value, as in p=0.6; may be repeated
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME=VALUE", value_delimiter = ','))]
     #[cfg_attr(feature = "cli", arg(value_parser = super::selection::pair::<ParameterValue>))]
     pub(crate) set: Vec<(String, ParameterValue)>,
@@ -111,6 +111,10 @@ pub(crate) struct Options {
     /// Keep a name as a symbol, to get formulas in it; may be repeated
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME", value_delimiter = ','))]
     pub(crate) parameter: Vec<String>,
+
+    /// The most states that a model in the PRISM language may have [default: 30000000]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
+    pub(crate) state_limit: Option<usize>,
 
     /// The rewards that the question at hand uses.
     #[cfg_attr(feature = "cli", arg(skip))]
@@ -155,7 +159,8 @@ impl Options {
             let reason = "a row that is divided by its sum has no remainder";
             return Err(Error::unsuitable(reason, Action::Omit("normalize")));
         }
-        let undefined = self.set.iter().find(|(_, value)| value.0.is_none());
+        let undefined =
+            self.set.iter().find(|(_, value)| matches!(value, ParameterValue::Number(None)));
         undefined.map_or(Ok(()), |(name, _)| Err(value_over_zero(name)))
     }
 
@@ -193,17 +198,24 @@ impl FromStr for ChosenColumns {
     }
 }
 
-/// `None` for a fraction over zero, which reading refuses.
+/// Of a parameter, or of a model's constant.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
-pub(crate) struct ParameterValue(pub(crate) Option<RBig>);
+pub(crate) enum ParameterValue {
+    /// `None` for a fraction over zero, which reading refuses.
+    Number(Option<RBig>),
+    Truth(bool),
+}
 
 impl TryFrom<String> for ParameterValue {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
+        if let Ok(truth) = text.trim().to_lowercase().parse() {
+            return Ok(Self::Truth(truth));
+        }
         let computed = || text.parse::<Formula>().ok()?.constant().cloned();
         let value = Numeral::parse(text.trim()).ok().map(|number| number.value()).or_else(computed);
-        value.map(Some).map(Self).ok_or("give each name a number, such as 0.6 or 1/3")
+        value.map(Some).map(Self::Number).ok_or("give each name a number, such as 0.6 or 1/3")
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::options::Options;
+use super::options::{Options, ParameterValue};
 use crate::chain::model::{Model, ParameterValues, Template};
 use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::Quoted;
@@ -24,8 +24,10 @@ pub(crate) struct Parameters {
 impl Parameters {
     /// Those that the user has named.
     pub(crate) fn of(options: &Options) -> Self {
-        let values =
-            options.set.iter().filter_map(|(name, value)| Some((name.clone(), value.0.clone()?)));
+        let values = options.set.iter().filter_map(|(name, value)| match value {
+            ParameterValue::Number(number) => Some((name.clone(), number.clone()?)),
+            ParameterValue::Truth(_) => None,
+        });
         let declared = options.parameter.iter().cloned().collect();
         Self { values: values.collect(), declared, written: BTreeSet::new() }
     }

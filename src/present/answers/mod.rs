@@ -17,6 +17,7 @@ mod standard_traits;
 #[cfg(test)]
 mod tests;
 mod text;
+mod verdicts;
 mod wide;
 mod writing;
 

@@ -62,14 +62,33 @@ pub(super) fn lay_out<'a>(
     if rows.len() == 1 {
         return Sheet::default();
     }
-    let has_one_number = seen.decimals || seen.formulas || answer.digits().is_some();
-    let numbers = if has_one_number { &["value"][..] } else { &["exact", "decimal"] };
-    let headings = answer.subject().into_iter().chain(["quantity"]).chain(numbers.iter().copied());
-    rows[0].extend(headings.map(String::from));
-    let (width, exact_column) = (rows[0].len(), rows[0].len() - 2);
-    rows.iter_mut().for_each(|row| row.truncate(width));
-    let right_aligned = exact_column..exact_column + usize::from(!has_one_number);
-    Sheet { rows, right_aligned, footnotes: Vec::from_iter(seen.footnote(answer, style)) }
+    seen.sheet(
+        rows,
+        answer.subject().into_iter().chain(["quantity"]),
+        answer.digits().is_some(),
+        style,
+    )
+}
+
+/// A table of some named cells.
+pub(super) fn lay_out_cells(
+    heading: &str,
+    cells: impl Iterator<Item = (String, Cell)>,
+    style: Style,
+) -> Sheet {
+    let (mut rows, mut seen) = (vec![Vec::new()], Seen::default());
+    for (name, cell) in cells {
+        let mut row = vec![name];
+        seen.push(print(&cell), &mut row);
+        rows.push(row);
+    }
+    let has_no_fraction = rows.iter().all(|row| row.len() < 3);
+    let has_mixed_kinds = std::mem::take(&mut seen.decimals) && !has_no_fraction;
+    // Here one figure may be a decimal and the next a fraction, so each keeps to its own column.
+    for row in rows.iter_mut().filter(|row| has_mixed_kinds && row.len() == 2) {
+        row.insert(1, String::new());
+    }
+    seen.sheet(rows, [heading].into_iter(), has_no_fraction, style)
 }
 
 /// The kinds of number in a table so far.
@@ -101,13 +120,30 @@ impl Seen {
         }
     }
 
-    fn footnote(&self, answer: &Answer, style: Style) -> Option<String> {
+    /// The first of the `rows` is still empty.
+    fn sheet<'h>(
+        &self,
+        mut rows: Vec<Vec<String>>,
+        headings: impl Iterator<Item = &'h str>,
+        has_digits: bool,
+        style: Style,
+    ) -> Sheet {
+        let has_one_number = self.decimals || self.formulas || has_digits;
+        let numbers = if has_one_number { &["value"][..] } else { &["exact", "decimal"] };
+        rows[0].extend(headings.chain(numbers.iter().copied()).map(String::from));
+        let (width, exact_column) = (rows[0].len(), rows[0].len() - 2);
+        rows.iter_mut().for_each(|row| row.truncate(width));
+        let right_aligned = exact_column..exact_column + usize::from(!has_one_number);
+        Sheet { rows, right_aligned, footnotes: Vec::from_iter(self.footnote(has_digits, style)) }
+    }
+
+    fn footnote(&self, has_digits: bool, style: Style) -> Option<String> {
         let see_whole = Remedy::new(Action::Json, "to see them whole");
         let (statement, remedy) = if self.long_formulas {
             ("Long formulas are abbreviated", see_whole)
         } else if self.long_fractions {
             ("Long numbers are abbreviated, with their count of digits in brackets", see_whole)
-        } else if self.decimals && answer.digits().is_none() && style.digits.is_none() {
+        } else if self.decimals && !has_digits && style.digits.is_none() {
             let remedy = Remedy::new(Action::Fractions, "to ask for the fractions");
             ("The fractions are too long to find quickly, so these are proved decimals", remedy)
         } else {

@@ -1,0 +1,37 @@
+//! What checking some properties has found.
+
+use crate::Note;
+use crate::analysis::table::Cell;
+
+/// The answer of [`Properties::verify`](super::Properties::verify). [`Self::write`] lays it out.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Verification {
+    /// One for each property, in the order asked.
+    pub results: Vec<Verdict>,
+    /// On what was rounded or assumed.
+    pub notes: Vec<Note>,
+}
+
+/// One property with its value.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// Its name, if it has one.
+    pub name: Option<String>,
+    /// Its text.
+    pub property: String,
+    /// Its value in the initial states.
+    pub value: Outcome,
+}
+
+/// The value of a property in the initial states.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Outcome {
+    /// Whether it holds in all of them.
+    Truth(bool),
+    /// The number that they agree on, which may be infinite.
+    Number(Cell),
+    /// The least and the greatest of their numbers.
+    Range(Cell, Cell),
+}
