@@ -22,6 +22,7 @@ from absorb._process import MDP
 from absorb._states import Ended
 from absorb._threads import set_threads
 from absorb._values import Values
+from absorb._verify import Verdict, Verification, verify
 
 __all__ = [
     "MDP",
@@ -36,8 +37,11 @@ __all__ = [
     "Page",
     "Policy",
     "Values",
+    "Verdict",
+    "Verification",
     "doomsday",
     "fit",
     "set_threads",
+    "verify",
 ]
 __version__ = VERSION

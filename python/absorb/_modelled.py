@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from absorb import _native
 from absorb._answers import Answer
+from absorb._grids import flat_index
 from absorb._native import Error, Model
 from absorb._notes import warn
 from absorb._options import FileOptions, Format
 from absorb._pages import Page, Path, checked_path, save
 from absorb._request import Request
 from absorb._states import States, spelled
+from absorb._verify import Asked, Verification, verified
 
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
@@ -111,6 +113,36 @@ class Modelled:
         return Answer(
             *Request("check", {"digits": digits}, self._states).ask(self._started(start, initial), self._states)
         )
+
+    def verify(
+        self,
+        properties: Asked = None,
+        *,
+        file: Path | None = None,
+        set: Mapping[str, Any] | None = None,
+        start: Any = None,
+        digits: int | None = None,
+    ) -> Verification:
+        """Checks some properties in PRISM's language, each given as its text or as its name in a `file`.
+
+        With only a file it checks all of that one's, and `set` gives its constants their values.
+
+        >>> absorb.Chain({"a": {"a": 3, "b": 1}}).verify('T=? [ F "b" ]', start="a").value
+        Fraction(4, 1)
+        """
+        return verified(self._model, properties, file, self._states.some_names(start, "start="), digits, {"set": set})
+
+    def variables(self, state: Any = None) -> Any:
+        """The variables of a model in the PRISM language: a dict for one state, or else a DataFrame for all.
+
+        >>> absorb.Chain.open("examples/chains/ruin.prism", set={"top": 8}).variables("init")
+        {'coins': 3}
+        """
+        if state is not None:
+            return self._model.variables(self._model.position(self._states.name(state)))
+        import pandas
+
+        return pandas.DataFrame(list(map(self._model.variables, range(len(self)))), flat_index(list(self.states)))
 
     def graph(self, format: Literal["svg", "dot"] = "svg", *, start: Any = None, initial: Any = None) -> Page:
         """The diagram, which a notebook also shows for the chain itself."""

@@ -5,7 +5,7 @@ from typing import Any, Literal, TypedDict
 
 from absorb._pages import Path
 
-Format = Literal["json", "literal", "table", "csv", "edges", "drn", "tra"]
+Format = Literal["json", "literal", "table", "csv", "edges", "drn", "tra", "prism"]
 
 
 class BestOptions(TypedDict, total=False):
@@ -55,3 +55,4 @@ class FileOptions(TableOptions, total=False):
     range: str
     key: str
     states: Path
+    state_limit: int

@@ -88,7 +88,7 @@ impl Records {
     }
 }
 
-fn style(layout: Layout) -> Style {
+pub(crate) fn style(layout: Layout) -> Style {
     let mut style = Style::new(layout);
     style.wording = wording::action;
     style

@@ -23,6 +23,7 @@ mod reading;
 mod runs;
 mod scalars;
 mod starts;
+mod verifying;
 mod wording;
 mod work;
 
@@ -57,6 +58,8 @@ mod _native {
     use crate::policy::Plan;
     #[pymodule_export]
     use crate::reading::{from_bytes, from_file, from_frame, from_rows};
+    #[pymodule_export]
+    use crate::verifying::verify;
     #[pymodule_export]
     use crate::work::{forget_threads, set_threads};
 

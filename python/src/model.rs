@@ -5,7 +5,11 @@ use std::path::PathBuf;
 
 use absorb::format::{Format, Reader, Writer, note_if_doubted};
 use absorb::present::{self, Diagram, Markup, Question, Starts};
-use absorb::{BigInt, Chain, Note, Parametric, Precision, Process, StateId, WeightKind};
+use absorb::verify::{Properties, Verification};
+use absorb::{
+    AnyChain, BigInt, Chain, Note, Parametric, Precision, Process, StateId, VariableValue,
+    WeightKind,
+};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyDict, PyList};
@@ -80,6 +84,11 @@ impl Model {
             .map(|position| Ok((self.state(position)?, 1)))
             .collect::<PyResult<Vec<_>>>()?;
         either!(self.0, into | own | own.with_start(starts)).map(Self).map_err(raised)
+    }
+
+    pub(crate) fn verify(&self, py: Python<'_>, properties: Properties) -> PyResult<Verification> {
+        let held = self.0.clone();
+        work::run_aside(py, move || either!(&held, |own| properties.verify(own)))
     }
 
     fn state(&self, position: usize) -> PyResult<StateId> {
@@ -163,6 +172,18 @@ impl Model {
     /// The position of the state with a name, or of the only one with that label.
     fn position(&self, name: &str) -> PyResult<usize> {
         Ok(either!(&self.0, |own| own.index(name)).map_err(raised)?.position())
+    }
+
+    /// The variables of the state at a position.
+    fn variables<'py>(&self, py: Python<'py>, position: usize) -> PyResult<Bound<'py, PyDict>> {
+        let (variables, state) = (PyDict::new(py), self.state(position)?);
+        for (name, value) in either!(&self.0, |own| own.variables(state)).map_err(raised)? {
+            match value {
+                VariableValue::Int(whole) => variables.set_item(name, whole),
+                VariableValue::Bool(truth) => variables.set_item(name, truth),
+            }?;
+        }
+        Ok(variables)
     }
 
     fn labels(&self) -> Vec<&str> {

@@ -141,6 +141,11 @@ impl<'k, 'py> Field<'k, 'py> {
         Ok(text.map_err(|_| give("a string"))?.to_string_lossy().into())
     }
 
+    /// A model's constant may be true or false.
+    fn is_a_setting(&self) -> bool {
+        matches!(self, Self::One(keyword, _) if *keyword.name == *"set")
+    }
+
     fn whole(&self, most: u64) -> Result<u64, Mistake> {
         let number = self.value()?.extract().ok().filter(|&number| number <= most);
         number.ok_or_else(|| give(format!("a whole number from 0 to {most}")))
@@ -165,6 +170,9 @@ impl<'de> Deserializer<'de> for Field<'_, '_> {
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
         match self.value()?.cast::<PyByteArray>() {
             Ok(mask) => visitor.visit_bytes(&mask.to_vec()),
+            Err(_) if self.value()?.is_instance_of::<PyBool>() && self.is_a_setting() => {
+                visitor.visit_string(self.value()?.to_string())
+            }
             Err(_) => visitor.visit_string(self.text()?),
         }
     }

@@ -20,7 +20,9 @@ def test_docstrings():
     assert runner.failures == 0 and runner.tries >= 40
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/choices.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/python.md", "docs/choices.md", "docs/language.md", "docs/properties.md"]
+)
 def test_the_manual(page):
     with open(page, encoding="utf-8") as file:
         blocks = [block.removeprefix("pycon") for block in file.read().split("```")[1::2] if block.startswith("pycon")]

@@ -210,7 +210,7 @@ impl Builder {
     }
 
     /// [`Self::earn`] for a whole number.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn earn_whole(&mut self, reward: usize, amount: i64) {
         if amount != 0 && self.edges.last_source().is_some() {
             self.rewards[reward].edges.push(self.edges.len() as u32 - 1);

@@ -1,5 +1,7 @@
 //! A model whose states also remember a total, such as the reward so far. Any question can then ask about that.
 
+use std::collections::hash_map::Entry;
+
 use dashu_ratio::RBig;
 use foldhash::HashMap;
 use indexmap::IndexSet;
@@ -66,10 +68,13 @@ pub(crate) fn unroll(
                 [Remedy::edit("give a lower bound, or coarser amounts")],
             ));
         } else if !stops(state as usize, &layers[layer as usize]) {
-            if !ways.contains_key(&state) {
-                ways.insert(state, ways_from(model, reward, state as usize, &mut amounts)?);
-            }
-            for Way { action, to, weight, amount } in &ways[&state] {
+            let ways: &Vec<_> = match ways.entry(state) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => {
+                    new.insert(ways_from(model, reward, state as usize, &mut amounts)?)
+                }
+            };
+            for Way { action, to, weight, amount } in ways {
                 let later = match sums.get(&(layer, *amount)) {
                     Some(&later) => later,
                     None => {

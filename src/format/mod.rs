@@ -18,6 +18,7 @@ mod json;
 mod kind;
 mod listing;
 mod literal;
+mod loading;
 #[cfg(feature = "cli")]
 mod matrices;
 mod matrix_market;
@@ -40,12 +41,12 @@ pub use frame::{Column, Frame};
 pub(crate) use json::streamed;
 pub use kind::Format;
 pub use listing::{Given, Listing};
+pub(crate) use loading::Opened;
 #[cfg(feature = "cli")]
 pub(crate) use matrices::read_matrices;
 #[cfg(feature = "cli")]
 pub(crate) use read_back::lost_by_rewriting;
 pub use read_back::note_if_doubted;
-pub(crate) use reader::Opened;
 pub use reader::{Loaded, Reader};
 #[cfg(feature = "cli")]
 pub(crate) use sequences::ExampleColumns;

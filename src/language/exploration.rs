@@ -222,7 +222,8 @@ fn explore<'a>(
             .chain(ahead.iter_mut().zip(pieces).map(|(own, piece)| Job::Expand(own, piece)));
         let outcomes = parallel::map(jobs.collect(), work, |job| match job {
             Job::Record(recorder, expanders) => {
-                Ok(expanders.iter().for_each(|own| recorder.record(&own.batch)))
+                expanders.iter().for_each(|own| recorder.record(&own.batch));
+                Ok(())
             }
             Job::Expand(expander, states) => expander.expand(states),
         });

@@ -1,21 +1,14 @@
 //! The value of a property's tree in some states.
 
-use dashu_ratio::RBig;
-
-use super::measures::{self, End, Path};
 use super::quantity::Quantity;
-use super::questions::Asker;
-use super::scope::{is_plain, reward_named};
+use super::scope::is_plain;
 use super::verdict::Outcome;
-use crate::chain::reward::Reward;
 use crate::language::compiler::Compiler;
-use crate::language::failure::{Failure, number};
+use crate::language::failure::Failure;
 use crate::language::operators::{Comparison, Operator};
 use crate::language::sources::Sources;
 use crate::language::states::States;
-use crate::language::syntax::tree::{
-    Accrual, Aim, Expression, Filter, Form, Limit, Measure, Query, RewardName, Step, Summary, Until,
-};
+use crate::language::syntax::tree::{Expression, Form, Step, Summary};
 use crate::language::term::Type;
 use crate::message::fault::{Fault, Parsed};
 use crate::{Chain, Error, Precision, Result};
@@ -80,7 +73,7 @@ impl<'a> Checker<'a> {
         ))
     }
 
-    fn refusal(&self, at: usize, statement: &str, advice: &str) -> Error {
+    pub(super) fn refusal(&self, at: usize, statement: &str, advice: &str) -> Error {
         self.sources.error(Fault::new(statement).at(at).advising(advice))
     }
 
@@ -88,11 +81,14 @@ impl<'a> Checker<'a> {
         parsed.map_err(|fault| self.sources.error(fault))
     }
 
-    fn worked<T>(&self, outcome: Result<T, Failure>, at: usize) -> Result<T> {
+    pub(super) fn worked<T>(&self, outcome: Result<T, Failure>, at: usize) -> Result<T> {
         self.placed(outcome.map_err(|failure| failure.fault(at)))
     }
 
-    fn compiled<T>(&mut self, compile: impl FnOnce(&mut Compiler<'a>) -> Parsed<T>) -> Result<T> {
+    pub(super) fn compiled<T>(
+        &mut self,
+        compile: impl FnOnce(&mut Compiler<'a>) -> Parsed<T>,
+    ) -> Result<T> {
         compile(&mut self.compiler).map_err(|fault| self.sources.error(fault))
     }
 
@@ -110,11 +106,15 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn everywhere(&mut self, expression: &Expression) -> Result<Vec<bool>> {
+    pub(super) fn everywhere(&mut self, expression: &Expression) -> Result<Vec<bool>> {
         self.truths(expression, &Vec::from_iter(0..self.chain.model.len()))
     }
 
-    fn truths(&mut self, expression: &Expression, states: &[usize]) -> Result<Vec<bool>> {
+    pub(super) fn truths(
+        &mut self,
+        expression: &Expression,
+        states: &[usize],
+    ) -> Result<Vec<bool>> {
         if is_plain(expression, &self.compiler) {
             let term = self.compiled(|own| own.truth(expression))?;
             return self.placed(match States::of(&self.chain.model) {
@@ -274,7 +274,7 @@ impl<'a> Checker<'a> {
         ))
     }
 
-    fn numbers(
+    pub(super) fn numbers(
         &mut self,
         expression: &Expression,
         states: &[usize],
@@ -320,173 +320,6 @@ impl<'a> Checker<'a> {
                 Ok(values)
             }
             _ => unreachable!("it is a truth, or plain"),
-        }
-    }
-
-    /// The states that a filter's summary is of.
-    fn filtered(
-        &mut self,
-        Filter { summary, states, .. }: &Filter,
-        at: usize,
-    ) -> Result<Vec<usize>> {
-        let among = Vec::from_iter(
-            (0..).zip(self.everywhere(states)?).filter_map(|(state, holds)| holds.then_some(state)),
-        );
-        match (summary, States::of(&self.chain.model)) {
-            (Summary::Count | Summary::Sum | Summary::All | Summary::Any, _) => Ok(among),
-            _ if among.is_empty() => Err(self.refusal(
-                states.at,
-                "no state passes this filter",
-                "give a condition that some state meets",
-            )),
-            (Summary::Only, _) if among.len() > 1 => Err(self.refusal(
-                at,
-                &format!("{} states pass this filter", among.len()),
-                "narrow it to one, or use min, max or first",
-            )),
-            // PRISM orders the states by their variables.
-            (Summary::First, built) => Ok(Vec::from_iter(
-                among.into_iter().min_by_key(|&state| built.map(|own| own.values(state))),
-            )),
-            _ => Ok(among),
-        }
-    }
-
-    fn summary(&mut self, filter: &Filter, at: usize, precision: Precision) -> Result<Quantity> {
-        let among = self.filtered(filter, at)?;
-        if filter.summary == Summary::Count {
-            return Ok(Quantity::whole(
-                self.truths(&filter.property, &among)?.into_iter().map(i64::from).sum(),
-            ));
-        }
-        let numbers = self.numbers(&filter.property, &among, precision)?;
-        match filter.summary {
-            Summary::Min => self.reduced(numbers, Operator::Min, at),
-            Summary::Max => self.reduced(numbers, Operator::Max, at),
-            Summary::Mean => self.worked(
-                self.reduced(numbers, Operator::Add, at)?
-                    .then(Operator::Divide, Quantity::whole(among.len() as i64)),
-                at,
-            ),
-            _ => self.reduced(numbers, Operator::Add, at),
-        }
-    }
-
-    fn reduced(&self, numbers: Vec<Quantity>, operator: Operator, at: usize) -> Result<Quantity> {
-        let mut numbers = numbers.into_iter();
-        let first = numbers.next().unwrap_or(Quantity::whole(0));
-        self.worked(numbers.try_fold(first, |all, own| all.then(operator, own)), at)
-    }
-
-    /// If it `is_qualitative`, a chance only has to be on the right side of 0 and of 1.
-    fn query(
-        &mut self,
-        Query { measure, aim }: &Query,
-        at: usize,
-        starts: &[usize],
-        precision: Precision,
-        is_qualitative: bool,
-    ) -> Result<Vec<Quantity>> {
-        if aim.is_none()
-            && self
-                .chain
-                .model
-                .choices
-                .as_ref()
-                .is_some_and(|choices| choices.deciding().next().is_some())
-        {
-            let statement = "in a decision process (an MDP) this depends on the policy";
-            return Err(self.refusal(
-                at,
-                statement,
-                "ask for the least or the greatest, as Pmin=?, Pmax=? and R{\"cost\"}min=? do",
-            ));
-        }
-        let asker = Asker { chain: self.chain, aim: aim.unwrap_or(Aim::Max), starts, precision };
-        match measure {
-            Measure::Next(states) => measures::next(asker, &self.everywhere(states)?),
-            Measure::Until(until) => self.until(until, asker, is_qualitative),
-            Measure::Share(states) => asker.share(&self.everywhere(states)?),
-            Measure::Time(goal) => measures::until(asker, &self.everywhere(goal)?, None),
-            Measure::Reward(name, accrual) => match (self.reward(name)?, accrual) {
-                (reward, Accrual::Until(goal)) => {
-                    measures::until(asker, &self.everywhere(goal)?, Some(reward))
-                }
-                (reward, Accrual::Total) => measures::total(asker, reward),
-                (reward, Accrual::Within(horizon)) => {
-                    asker.total(&reward.name, Some(self.horizon(horizon, false)?))
-                }
-                (reward, Accrual::At(horizon)) => {
-                    measures::instantaneous(asker, reward, self.horizon(horizon, false)?)
-                }
-                (reward, Accrual::LongRun) => asker.long_run(&reward.name),
-            },
-        }
-    }
-
-    fn until(
-        &mut self,
-        until: &Until,
-        asker: Asker,
-        is_qualitative: bool,
-    ) -> Result<Vec<Quantity>> {
-        let reward = until.reward.as_ref().map(|name| self.reward(name)).transpose()?;
-        let mut end = |limit: &Option<Limit>| {
-            limit
-                .as_ref()
-                .map(|Limit { value, is_strict }| {
-                    Ok::<_, Error>(End {
-                        value: self.horizon(value, reward.is_some())?,
-                        is_strict: *is_strict,
-                    })
-                })
-                .transpose()
-        };
-        let (earliest, latest) = (end(&until.earliest)?, end(&until.latest)?);
-        let path = Path {
-            hold: self.everywhere(&until.hold)?,
-            goal: self.everywhere(&until.goal)?,
-            earliest,
-            latest,
-        };
-        let asker =
-            Asker { aim: if until.is_negated { asker.aim.opposite() } else { asker.aim }, ..asker };
-        let chances = match reward {
-            Some(reward) => path.chances_by_reward(asker, reward),
-            None if is_qualitative && path.earliest.is_none() && path.latest.is_none() => {
-                path.qualitative_chances(asker)
-            }
-            None => path.chances(asker),
-        }?;
-        let negated = |own| {
-            if until.is_negated {
-                Quantity::whole(1).then(Operator::Subtract, own)
-            } else {
-                Ok(own)
-            }
-        };
-        self.worked(chances.into_iter().map(negated).collect(), until.goal.at)
-    }
-
-    fn reward(&mut self, name: &RewardName) -> Result<&'a Reward> {
-        let rewards = self.rewards;
-        self.chain.model.reward(self.compiled(|own| reward_named(name, rewards, own))?)
-    }
-
-    fn horizon(&mut self, expression: &Expression, is_an_amount: bool) -> Result<RBig> {
-        let value = self.compiled(|own| own.constant(expression, Type::Real))?;
-        match self.worked(number(&value), expression.at)? {
-            value if *value < RBig::ZERO => {
-                Err(self.refusal(expression.at, "this bound is negative", "give 0 or more"))
-            }
-            value if value.is_int() || is_an_amount || self.chain.model.has_rates() => {
-                Ok(value.clone())
-            }
-            _ => Err(self.refusal(
-                expression.at,
-                "this model moves in whole steps",
-                "give a whole number",
-            )),
         }
     }
 }

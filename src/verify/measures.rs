@@ -44,11 +44,11 @@ impl Path {
         {
             return Ok(vec![Quantity::whole(0); asker.starts.len()]);
         } else if first.is_zero() && !is_open(&self.earliest) {
-            return self.from_now(asker, length.as_ref());
+            return self.without_delay(asker, length.as_ref());
         }
         // A run must first keep to the states that hold. In steps, it may leave them on its last move.
         let everywhere = Asker { starts: &Vec::from_iter(0..self.hold.len()), ..asker };
-        let mut values = self.from_now(everywhere, length.as_ref())?;
+        let mut values = self.without_delay(everywhere, length.as_ref())?;
         if !has_rates {
             values = everywhere.next(&values)?;
         }
@@ -61,7 +61,7 @@ impl Path {
         asker.at(first - RBig::from(u8::from(!has_rates)), &stops, &values)
     }
 
-    fn from_now(&self, asker: Asker, within: Option<&RBig>) -> Result<Vec<Quantity>> {
+    fn without_delay(&self, asker: Asker, within: Option<&RBig>) -> Result<Vec<Quantity>> {
         let Extremes { is_possible, is_certain } =
             extremes(&asker.chain.model, &self.hold, &self.goal, asker.aim)?;
         let target = if within.is_some() { &self.goal } else { &is_certain };
@@ -130,7 +130,7 @@ impl Path {
         );
         let (chain, starts) = (&Chain::from_model(model), &Vec::from_iter(0..asker.starts.len()));
         Self { hold: vec![true; goal.len()], goal, earliest: None, latest: None }
-            .from_now(Asker { chain, starts, ..asker }, None)
+            .without_delay(Asker { chain, starts, ..asker }, None)
     }
 }
 

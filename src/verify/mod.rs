@@ -5,10 +5,12 @@
 //! ends agree on the answer.
 
 mod checker;
+mod filters;
 mod graph;
 mod measures;
 mod properties;
 mod quantity;
+mod queries;
 mod questions;
 mod scope;
 mod verdict;

@@ -63,6 +63,7 @@ fn every_case_holds() {
         "formulas",
         "faults",
         "choices",
+        "language",
     ];
     for file in files {
         for case in json(&format!("cases/{file}.json")).as_array().unwrap() {

@@ -20,6 +20,7 @@ mod formats;
 mod games;
 mod generation;
 mod known;
+mod language;
 mod layers;
 #[cfg(all(feature = "cli", unix))]
 mod output;

@@ -27,25 +27,28 @@ impl Certifier<'_> {
         let Self { problem, ways } = self;
         let underflow =
             UNDERFLOW * (1.0 + values.iter().fold(0.0, |most: f64, value| most.max(value.abs())));
-        let (share, mut excesses) =
-            (ROUNDING * ways.roundings(), Vec::with_capacity(problem.way_count()));
-        for (node, &value) in values.iter().enumerate() {
-            for way in problem.ways(node) {
-                let (mut prospect, mut size) =
-                    (ways.gains[way], ways.gains[way].abs() + value.abs());
-                for (to, chance) in ways.moves(way) {
-                    (prospect, size) =
-                        (prospect + chance * values[to], size + chance * values[to].abs());
+        let share = ROUNDING * ways.roundings();
+        let parts = problem.in_shares(|nodes| {
+            let mut excesses = Vec::with_capacity(problem.ways_of(&nodes).len());
+            for (node, &value) in nodes.clone().zip(&values[nodes]) {
+                for way in problem.ways(node) {
+                    let (mut prospect, mut size) =
+                        (ways.gains[way], ways.gains[way].abs() + value.abs());
+                    for (to, chance) in ways.moves(way) {
+                        (prospect, size) =
+                            (prospect + chance * values[to], size + chance * values[to].abs());
+                    }
+                    let gain = match prospect - value {
+                        either if way == policy[node] as usize => either.abs(),
+                        loss if problem.is_opponent[node] => -loss,
+                        gain => gain,
+                    };
+                    excesses.push(gain + share * size + underflow);
                 }
-                let gain = match prospect - value {
-                    either if way == policy[node] as usize => either.abs(),
-                    loss if problem.is_opponent[node] => -loss,
-                    gain => gain,
-                };
-                excesses.push(gain + share * size + underflow);
             }
-        }
-        excesses
+            excesses
+        });
+        parts.concat()
     }
 
     /// Each node's e. `slack` is a size below which a node's error does not matter.
@@ -98,8 +101,9 @@ impl Certifier<'_> {
             let mean = ways.mean(way, radii);
             excesses[way] + mean + share * (excesses[way].abs() + mean) + underflow < radii[node]
         };
-        (0..problem.len()).all(|node| {
+        let holds = |node: usize| {
             (0.0..1e300).contains(&radii[node]) && problem.ways(node).all(|way| falls(node, way))
-        })
+        };
+        !problem.in_shares(|mut nodes| nodes.all(holds)).contains(&false)
     }
 }

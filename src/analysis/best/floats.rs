@@ -8,16 +8,12 @@ use dashu_ratio::RBig;
 
 use super::problem::{Origin, Problem};
 use crate::number::extended::ExtendedFloat;
-use crate::parallel;
 
 /// The most that rounding to a float changes a number by, as a share of it.
 pub(super) const ROUNDING: f64 = f64::EPSILON / 2.0;
 
 /// A chance or a gain that is not between this and its reciprocal is *extreme*. Products of the others are in range.
 pub(super) const SMALL: f64 = 1e-100;
-
-/// Copying a move takes the time of about so many multiplications.
-const WORK_PER_MOVE: usize = 4;
 
 /// A way is worth its gain, plus its moves' chances times the values of their nodes. The chances hold the discount.
 #[derive(Default)]
@@ -41,11 +37,7 @@ fn about(number: &RBig, exponent: i64) -> f64 {
 
 impl FloatWays {
     pub(super) fn of(problem: &Problem) -> Self {
-        let work = WORK_PER_MOVE * problem.objective.choices.weights().len();
-        let threads = parallel::threads_for(work);
-        let shares = (0..threads)
-            .map(|thread| problem.len() * thread / threads..problem.len() * (thread + 1) / threads);
-        let parts = parallel::map(shares.collect(), work, |nodes| Self::of_nodes(problem, nodes));
+        let parts = problem.in_shares(|nodes| Self::of_nodes(problem, nodes));
         parts.into_iter().reduce(Self::followed_by).unwrap_or_default()
     }
 

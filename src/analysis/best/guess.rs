@@ -17,9 +17,11 @@ use crate::solve::arithmetic::{Arithmetic, Value};
 use crate::solve::decimal::Decimals;
 use crate::{Error, Result, parallel};
 
-/// An approach cuts a policy's residual to the first share while the policy is changing, and then to the second.
+/// An approach cuts a policy's residual to the share of its ways that have changed, or to the first of these. Once that
+/// is below the second, it aims at the end.
 const ROUGH_SHARE: f64 = 0.1;
-const FINE_SHARE: f64 = 0.003;
+const FINE_SHARE: f64 = 0.01;
+const LEAST_SHARE: f64 = 1e-7;
 
 /// The sweeps between two approaches take up to 2 parts in so many of one's time.
 const APPROACH_TO_SWEEPS: f64 = 3.0;
@@ -81,19 +83,16 @@ impl Sweeps<'_> {
         (values[node] - before).abs() / (self.share * values[node].abs() + self.floors[node])
     }
 
-    /// Sweeps some nodes down and then up, and gives the largest change on the way up. The `policy` is just theirs.
+    /// Sweeps some nodes down and, unless they have settled, up. Gives the last sweep's largest change. The `policy` is just theirs.
     fn sweep(&self, nodes: Range<usize>, values: &mut [f64], policy: &mut [u32]) -> f64 {
-        nodes
-            .clone()
-            .zip(&mut *policy)
-            .rev()
-            .for_each(|(node, way)| _ = self.update(node, values, way));
-        let mut most = 0.0;
-        for (node, way) in nodes.zip(policy) {
+        let mut update = |most: f64, (node, way): (usize, &mut u32)| {
             let change = self.update(node, values, way);
-            most = if change > most { change } else { most };
+            if change > most { change } else { most }
+        };
+        match nodes.clone().zip(&mut *policy).rev().fold(0.0, &mut update) {
+            settled @ ..=1.0 => settled,
+            _ => nodes.zip(policy).fold(0.0, update),
         }
-        most
     }
 
     /// [`Self::sweep`] for a stage. If it has enough `moves` to share, each thread sweeps a block in a copy.
@@ -128,7 +127,8 @@ impl Sweeps<'_> {
         let policy_moves = sweep_moves * stage.len() as f64 / ways.len() as f64;
         let allowed =
             MAX_APPROACHES_IN_SOLVES * (SOLVE_MOVES + SOLVE_MOVES_FOR_EACH * policy_moves);
-        let (mut moves_left, mut approach_moves, mut are_apart) = (allowed, 0.0, true);
+        let (mut moves_left, mut approach_moves, mut are_apart, mut change) =
+            (allowed, 0.0, true, 0.0);
         // Costs that start at 0 make every loop look good, and a policy of such loops can take ages to leave.
         let has_costs = problem.objective.span != Span::Discounted
             && !self.is_cooperative
@@ -139,9 +139,12 @@ impl Sweeps<'_> {
             // The dearer an approach has been, the more is done to improve its policy first.
             for _ in 0..(approach_moves / sweep_moves / APPROACH_TO_SWEEPS).clamp(1.0, 8.0) as usize
             {
-                if self.sweep_stage(stage, if are_apart { sweep_moves as usize } else { 0 }, guess)
-                    <= 1.0
-                {
+                change = self.sweep_stage(
+                    stage,
+                    if are_apart { sweep_moves as usize } else { 0 },
+                    guess,
+                );
+                if change <= 1.0 {
                     return Ok(());
                 }
                 moves_left -= 2.0 * sweep_moves;
@@ -157,10 +160,10 @@ impl Sweeps<'_> {
                 .count();
             latest = guess.policy[stage.clone()].to_vec();
             if moves_left > 0.0 {
-                let share = if starts_afresh || 1000 * (stage.len() - kept) < stage.len() {
-                    FINE_SHARE
-                } else {
-                    ROUGH_SHARE
+                let share = match (stage.len() - kept) as f64 / stage.len() as f64 {
+                    _ if starts_afresh => FINE_SHARE,
+                    ..FINE_SHARE => (ROUGH_SHARE / change).clamp(LEAST_SHARE, ROUGH_SHARE),
+                    changed => changed.min(ROUGH_SHARE),
                 };
                 let mut sweeps =
                     PolicySweeps::new(self.ways, self.gains, stage, &guess.policy, &guess.values);

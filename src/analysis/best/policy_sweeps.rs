@@ -11,6 +11,9 @@ use crate::parallel;
 /// Past so many steps, a direct solve would have been quicker.
 const MAX_STEPS: usize = 60;
 
+/// If the last step leaves no more than this share of the residual, it is kept.
+const USEFUL_SHARE: f64 = 0.01;
+
 /// A move in two sweeps takes the time of about so many multiplications.
 pub(super) const WORK_PER_MOVE: usize = 4;
 
@@ -102,8 +105,8 @@ impl PolicySweeps {
         let (first, mut direction, mut nearer) =
             (residual.clone(), residual.clone(), values.to_vec());
         let mut overlap = dot(&first, &residual);
-        let enough = overlap * share * share;
-        for _ in 0..MAX_STEPS {
+        let [enough, useful] = [share, USEFUL_SHARE].map(|share| overlap * share * share);
+        for step in 1..=MAX_STEPS {
             self.fall(&direction, 0.0, &mut along);
             let length = overlap / dot(&first, &along);
             subtract(&mut nearer, length, &direction);
@@ -117,7 +120,7 @@ impl PolicySweeps {
             }
             match dot(&residual, &residual) {
                 left if !left.is_finite() => break,
-                left if left <= enough => {
+                left if left <= enough || step == MAX_STEPS && left <= useful => {
                     values.copy_from_slice(&nearer);
                     return true;
                 }

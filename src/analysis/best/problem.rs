@@ -16,6 +16,10 @@ use super::outline::Outline;
 use crate::graph::arena::{Arena, NEVER, Test};
 use crate::graph::components::Components;
 use crate::graph::groups::Groups;
+use crate::parallel;
+
+/// Copying a move takes the time of about so many multiplications.
+const WORK_PER_MOVE: usize = 4;
 
 pub(super) const NO_NODE: u32 = u32::MAX;
 
@@ -130,6 +134,15 @@ impl<'a> Problem<'a> {
     /// The number of nodes.
     pub(super) fn len(&self) -> usize {
         self.first.len() - 1
+    }
+
+    /// Does some work for each move, with a share of the nodes for each thread.
+    pub(super) fn in_shares<T: Send>(&self, job: impl Fn(Range<usize>) -> T + Sync) -> Vec<T> {
+        let work = WORK_PER_MOVE * self.objective.choices.weights().len();
+        let threads = parallel::threads_for(work);
+        let shares = (0..threads)
+            .map(|thread| self.len() * thread / threads..self.len() * (thread + 1) / threads);
+        parallel::map(shares.collect(), work, job)
     }
 
     pub(super) fn way_count(&self) -> usize {

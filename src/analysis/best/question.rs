@@ -13,7 +13,7 @@ use crate::analysis::table::{Axis, Cell, Facts, Field, Gaps, Table};
 use crate::chain::model::Model;
 use crate::message::quoting::Quoted;
 use crate::solve::ladder::bits_for;
-use crate::{Action, Error, Process, Remedy, Result, Setting};
+use crate::{Action, Error, Precision, Process, Remedy, Result, Setting};
 
 /// The bits beyond its digits that a guess aims at.
 const GUARD_BITS: usize = 6;
@@ -30,10 +30,8 @@ impl Ask for BestOptions {
                 && choices.actions.get(choices.of(state).start).is_some()
         };
         let lists_actions = |state: usize| self.actions && acts(state);
-        let bits = inquiry
-            .precision
-            .digits()
-            .map_or(usize::from(u8::MAX), |digits| bits_for(digits) + GUARD_BITS);
+        let bits =
+            bits_for(inquiry.precision.digits().unwrap_or(Precision::USUAL_DIGITS)) + GUARD_BITS;
         let choosing =
             Choosing::new(&objective, &outline, origins, &lists_actions, self.whole_policy, bits)?;
         let mut evaluated = inquiry.evaluate(&choosing)?;

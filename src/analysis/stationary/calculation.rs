@@ -1,4 +1,4 @@
-//! The shares are proportional to the time spent between two returns to the class's first state.
+//! The shares are proportional to the time spent between two returns to the class's *anchor*.
 
 use num_rational::BigRational;
 
@@ -31,16 +31,18 @@ pub(super) struct LongRun<'a> {
     /// For each state, if the answer is by label.
     pub(super) labels: Option<Groups>,
     pub(super) has_only_means: bool,
+    /// For each closed class.
+    pub(super) anchors: Vec<u32>,
 }
 
 impl LongRun<'_> {
-    fn first_state(&self, class: usize) -> usize {
-        self.model.classes().outcome(class)[0] as usize
+    fn anchor(&self, class: usize) -> usize {
+        self.anchors[class] as usize
     }
 
-    /// The closed class of a state that is not the first in it.
-    fn class_after_first(&self, state: usize) -> Option<usize> {
-        self.model.classes().outcome_of(state).filter(|&class| self.first_state(class) != state)
+    /// The closed class of a state that is not its anchor.
+    fn class_unless_anchor(&self, state: usize) -> Option<usize> {
+        self.model.classes().outcome_of(state).filter(|&class| self.anchor(class) != state)
     }
 
     /// Appends a state's coefficients in its class's sums, which are numbered class by class.
@@ -50,35 +52,35 @@ impl LongRun<'_> {
         }
     }
 
-    /// For each class and each measure, its total from the first state until the return, up to a factor.
+    /// For each class and each measure, its total from the anchor until the return, up to a factor.
     fn cycles<A: Arithmetic>(&self, sums: Vec<Entry<A::Value>>, arithmetic: &A) -> Vec<A::Value> {
-        let (classes, mut of_firsts) = (self.model.classes().outcomes.len(), Sparse::new());
-        (0..classes)
-            .for_each(|class| self.add_terms(class, self.first_state(class), &mut of_firsts));
+        let (classes, mut of_anchors) = (self.model.classes().outcomes.len(), Sparse::new());
+        (0..classes).for_each(|class| self.add_terms(class, self.anchor(class), &mut of_anchors));
         let mut cycles = vec![A::Value::default(); classes * self.measures.len()];
-        of_firsts
+        of_anchors
             .into_iter()
             .for_each(|(sum, term)| cycles[sum as usize] = arithmetic.scalar(term));
         sums.into_iter().for_each(|sum| cycles[sum.row as usize].add(sum.value));
         cycles
     }
 
-    /// Solves the balance equations yᵀA = 0 with y = 1 at each class's first state. The sums are of y
+    /// Solves the balance equations yᵀA = 0 with y = 1 at each class's anchor. The sums are of y
     /// times each measure, over each class's other states.
     fn balance<A: Arithmetic>(&self, arithmetic: &A, wanted: &Wanted) -> Result<Solved<A::Value>> {
         let (rows, is_wanted) =
             (&self.model.rows, wanted.subjects(self.model.classes().outcomes.len()));
-        let is_solved = |state| self.class_after_first(state).is_some_and(|class| is_wanted[class]);
+        let is_solved =
+            |state| self.class_unless_anchor(state).is_some_and(|class| is_wanted[class]);
         let components = Components::new(rows, 0..rows.len(), is_solved);
         let system = System::new(rows, &components, &vec![true; components.members.len()], true);
         let source = &mut |state, row: &mut Sparse<A::Value>| {
             let entry = self
-                .class_after_first(state)
-                .and_then(|class| rows.find(self.first_state(class), state));
+                .class_unless_anchor(state)
+                .and_then(|class| rows.find(self.anchor(class), state));
             row.extend(entry.map(|entry| (0, arithmetic.scalar(rows.entry_as(entry)))));
         };
         let sums = &|state, terms: &mut Sparse<_>| {
-            if let Some(class) = self.class_after_first(state) {
+            if let Some(class) = self.class_unless_anchor(state) {
                 self.add_terms(class, state, terms);
             }
         };
@@ -112,12 +114,11 @@ impl Calculation for LongRun<'_> {
         if self.has_only_means {
             return Ok(figures);
         }
-        let firsts =
-            (0..cycles.len()).map(|class| (self.first_state(class), arithmetic.integer(1)));
+        let anchors = (0..cycles.len()).map(|class| (self.anchor(class), arithmetic.integer(1)));
         let has_return_times = self.labels.is_none()
             && (!A::IS_EXACT || !wanted.is_all() || model.has_rates() || model.has_parameters());
         for (state, y) in
-            firsts.chain(kept.into_iter().map(|entry| (entry.row as usize, entry.value)))
+            anchors.chain(kept.into_iter().map(|entry| (entry.row as usize, entry.value)))
         {
             let class = model.classes().outcome_of(state).unwrap_or_default();
             let time = y.times(&model.duration_as(state));

@@ -1,5 +1,6 @@
 //! The long-run share of time in each state of a closed class.
 
+mod anchor;
 mod calculation;
 mod question;
 mod typed;

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::anchor::anchor;
 use super::calculation::{LongRun, PERIOD, RETURN_TIME, REWARD, SHARES};
 use crate::analysis::linear::measure::Measure;
 use crate::analysis::question::{Ask, Inquiry, table_of};
@@ -10,7 +11,7 @@ use crate::analysis::starts::{Choice, Starts};
 use crate::analysis::table::{Axis, Cell, Field, Gaps, Subjects, Table};
 use crate::analysis::{labels, outcomes};
 use crate::chain::model::Model;
-use crate::{Action, Chain, Note, NoteKind, Remedy, Result};
+use crate::{Action, Chain, Note, NoteKind, Precision, Remedy, Result};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
@@ -35,7 +36,14 @@ impl Ask for StationaryOptions {
         let (model, earnings) =
             (inquiry.model, Earnings::named(inquiry.model, &self.reward, None)?);
         let measures = [Measure::Time].into_iter().chain(earnings.measures(model, false)).collect();
+        let classes = model.classes();
+        let is_exact = inquiry.precision == Precision::Exact;
+        let anchors = (0..classes.outcomes.len())
+            .map(|class| classes.outcome(class))
+            .map(|class| if is_exact { class[0] } else { anchor(&model.rows, class) })
+            .collect();
         let calculation = LongRun {
+            anchors,
             model,
             measures,
             labels: labels::of_states(model, self.by_label),

@@ -16,6 +16,7 @@ use crate::number::kernels::floats::FLOAT_LANES;
 /// In a graph that takes more steps than this to cross, errors are smooth, and D is chosen to nearly
 /// keep the row sums (Gustafsson's modification). Otherwise it is I, which is Gauss-Seidel's choice.
 const DEEP: usize = 20;
+const SAMPLED_ROWS: usize = 64;
 const KEPT_SHARE: f64 = 0.97;
 
 /// The least share of a residual that floats can be asked to reach.
@@ -41,7 +42,8 @@ impl Iteration {
         most_iterations: usize,
         reporter: &Reporter,
     ) -> Self {
-        let (n, kept_share) = (block.len(), if depth > DEEP { KEPT_SHARE } else { 0.0 });
+        let (n, kept_share) =
+            (block.len(), if depth > DEEP && mostly_leads_back(block) { KEPT_SHARE } else { 0.0 });
         let mut triangles = Triangles::with_room(n, chances.of_moves.len(), block.is_transposed);
         // For each row, the sum of its part of D⁻¹U.
         let (mut reciprocals, mut onward) =
@@ -135,6 +137,15 @@ impl Iteration {
         }
         Ok(x)
     }
+}
+
+/// Whether most moves can be undone, as on a grid. Where they go one way round, keeping the row sums slows the iteration.
+fn mostly_leads_back(block: &LocalBlock) -> bool {
+    let rows = (0..block.len()).step_by(block.len().div_ceil(SAMPLED_ROWS));
+    let moves =
+        rows.flat_map(|row| block.pattern[row].iter().map(move |&to| (row as u32, to as usize)));
+    moves.map(|(from, to)| if block.pattern[to].contains(&from) { 1 } else { -1 }).sum::<isize>()
+        > 0
 }
 
 impl Guess for Iteration {

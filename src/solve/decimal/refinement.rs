@@ -23,6 +23,12 @@ use crate::{Result, parallel};
 /// A round that gains fewer bits than this has stalled.
 const LEAST_GAIN: f64 = 3.0;
 
+/// An iteration judges its residual after preconditioning, so its first certificate may need corrections.
+const CERTIFICATE_ROUNDS: usize = 4;
+
+/// A row that floats lose still needs a certificate, although its own digits cannot be proved by it.
+const LEAST_SHAPE: f64 = 1e30 * UNDERFLOW;
+
 /// Covers the few roundings of a bound on its way from ρ to an output's error.
 const SLACK: f64 = 1.001;
 
@@ -90,7 +96,7 @@ impl Refinement<'_> {
             self.add_correction(&mut x, &correction, residual.exponent);
             size = size.max(ExtendedFloat::new(sum_of_sizes(&correction), residual.exponent));
             let Some(certificate) = &certificate else {
-                shape = Some(correction);
+                shape = Some(correction.into_iter().map(|entry| entry.max(LEAST_SHAPE)).collect());
                 continue;
             };
 
@@ -125,20 +131,22 @@ impl Refinement<'_> {
     }
 
     /// A certificate whose image is about `shape`, or `None` if the guess at one fails its check.
-    fn certify(&self, mut v: Vec<f64>) -> Result<Option<Certificate>> {
+    fn certify(&self, shape: Vec<f64>) -> Result<Option<Certificate>> {
         // Every row must come out right, which a sum of squares shows only once it is this small.
-        let share = 0.5 / (v.len() as f64).sqrt();
-        self.guess.solve(&mut v, share)?;
-        let Some(Image { values, errors }) = self.chances.image(self.block, &v) else {
-            return Ok(None);
-        };
-        let least_image: Vec<_> =
-            values.iter().zip(errors).map(|(value, error)| value - error).collect();
-        Ok(least_image.iter().all(|&least| least > UNDERFLOW).then_some(Certificate {
-            size: sum_of_sizes(&v),
-            v,
-            least_image,
-        }))
+        let share = 0.5 / (shape.len() as f64).sqrt();
+        let (mut v, mut lacking) = (vec![0.0; shape.len()], shape.clone());
+        for _ in 0..if self.guess.is_componentwise() { 1 } else { CERTIFICATE_ROUNDS } {
+            self.guess.solve(&mut lacking, share)?;
+            v.iter_mut().zip(&lacking).for_each(|(entry, correction)| *entry += correction);
+            let Some(Image { values, errors }) = self.chances.image(self.block, &v) else { break };
+            let least_image: Vec<_> =
+                values.iter().zip(errors).map(|(value, error)| value - error).collect();
+            if least_image.iter().all(|&least| least > UNDERFLOW) {
+                return Ok(Some(Certificate { size: sum_of_sizes(&v), v, least_image }));
+            }
+            lacking = shape.iter().zip(values).map(|(wanted, value)| wanted - value).collect();
+        }
+        Ok(None)
     }
 
     /// An unknown of [`Chances`] as one of the block's own.
