@@ -90,7 +90,8 @@ def verified(
     digits: int | None,
     options: Mapping[str, Any],
 ) -> Verification:
-    texts = [] if asked is None else list(map(spelled, asked if is_collection(asked) else [asked]))
+    listed: Any = asked if is_collection(asked) else [asked]
+    texts = [] if asked is None else list(map(spelled, listed))
     path = None if file is None else checked_path(file)
     found, (text, json), notes = _native.verify(subject, path, texts, start, digits, options)
     warn(notes)

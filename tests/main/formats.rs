@@ -93,7 +93,6 @@ fn named_tables_and_lists() {
         ("To \\ From,a,b\na,1,0\nb,3,0", "`transpose"),
         (",a,b,size\na,0.5,0.5,20\nb,0,1,10", "the column 'size' has no row"),
         (",a,b\na,1,3\nb,0,0\nAverage,0.5,1.5", "drop(\"Average\")"),
-        ("dtmc\nmodule die\n  s : [0..7] init 0;\nendmodule", "PRISM's language"),
     ]);
     assert_all_read("é: 1/2 1/2 | b: 0 1", &[",é,b\ne\u{301},1,1"]);
     assert_all_read(

@@ -198,7 +198,7 @@ fn builders_name_what_is_wrong() {
     let message = |name: &str| signed.index(name).unwrap_err().to_string();
     assert!(message("R&d").ends_with("did you mean 'R&D'?"));
     assert!(message("done,other").ends_with("a comma does not make a list"));
-    assert!(message("!done").contains("formulas are not read"));
+    assert!(message("!done").contains("only a model in the PRISM language has conditions"));
     assert_eq!(
         Chain::explore_up_to(50, 0, |&n| [(n + 1, 1)]).unwrap_err(),
         Error::TooManyStates { limit: 50 }

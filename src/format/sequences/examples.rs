@@ -7,7 +7,7 @@ use serde::Deserialize;
 #[serde(try_from = "ExampleColumns")]
 #[non_exhaustive]
 pub enum Examples {
-    /// One on each line, or with [`Symbols::Lines`], one in all.
+    /// One on each line, or with [`Symbols::Lines`](super::Symbols::Lines), one in all.
     #[default]
     Lines,
     /// A table with one observation on each line.

@@ -194,6 +194,7 @@ impl Draft {
     }
 
     /// [`Self::push`] for states that go by number.
+    #[cfg(feature = "binary-formats")]
     pub(crate) fn push_numbered(
         &mut self,
         at: usize,
