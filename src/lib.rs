@@ -24,6 +24,8 @@
 //! | sum a reward, or time every pair of states | [`Chain::total`], [`Chain::passage`] |
 //! | see which move or parameter matters most | [`Chain::sensitivity`] |
 //! | find the best choices in a decision process | [`Process`], [`Policy`] |
+//! | let it change with time | [`Chain::from_steps`], [`Parametric::with_schedule`], [`Then`] |
+//! | ask in many scenarios, or find a parameter's value | [`Scenarios`], [`Parametric::tune`] |
 //! | see its structure | [`Chain::classes`], [`Chain::canonical`], [`Chain::check`] |
 //! | draw runs, or fit a chain to some | [`Chain::sampler`], [`generate`] |
 //! | print answers, diagrams and reports | [`present`] |
@@ -54,7 +56,8 @@ pub use analysis::Precision;
 pub use analysis::doomsday::doomsday;
 pub use chain::{
     AnyChain, Builder, Canonical, Chain, Class, Explorer, Label, Named, Parametric, Policy,
-    Process, State, StateId, StateType, Successors, VariableValue, Weight, WeightKind,
+    Process, Scenario, ScenarioValue, Scenarios, State, StateId, StateType, Successors, Then,
+    VariableValue, Weight, WeightKind,
 };
 pub use message::error::{Error, Result};
 pub use message::note::{Note, NoteKind};

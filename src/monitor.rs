@@ -28,6 +28,8 @@ pub enum Phase {
     Stepping,
     /// Looking for the best policy.
     Choosing,
+    /// Going through the scenarios of a sweep.
+    Sweeping,
 }
 
 /// How far the current phase has come. A phase may end before `done` reaches `total`.
@@ -63,7 +65,7 @@ struct Shared {
 }
 
 thread_local! {
-    static CURRENT: RefCell<Reporter> = const { RefCell::new(Reporter(None)) };
+    static CURRENT: RefCell<Reporter> = const { RefCell::new(Reporter { monitor: None, is_quiet: false }) };
 }
 
 impl Monitor {
@@ -74,14 +76,7 @@ impl Monitor {
 
     /// Runs `work`. Every question that it asks on this thread reports to this monitor.
     pub fn watch<T>(&self, work: impl FnOnce() -> T) -> T {
-        struct Restore(Reporter);
-        impl Drop for Restore {
-            fn drop(&mut self) {
-                CURRENT.set(self.0.clone());
-            }
-        }
-        let _restore = Restore(CURRENT.replace(Reporter(Some(self.clone()))));
-        work()
+        Reporter { monitor: Some(self.clone()), is_quiet: false }.lend(work)
     }
 
     /// The latest report, if there has been one.
@@ -97,21 +92,43 @@ impl Monitor {
 
 /// The computing side of a [`Monitor`]. Take it on the caller's thread and lend it to workers.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Reporter(Option<Monitor>);
+pub(crate) struct Reporter {
+    monitor: Option<Monitor>,
+    /// Whether it only listens for a cancellation.
+    is_quiet: bool,
+}
 
 impl Reporter {
     pub(crate) fn current() -> Self {
         CURRENT.with_borrow(Clone::clone)
     }
 
+    /// Runs one of many jobs on any thread. It can be cancelled, but its progress is not the whole's.
+    pub(crate) fn quietly<T>(&self, work: impl FnOnce() -> T) -> T {
+        Self { is_quiet: true, ..self.clone() }.lend(work)
+    }
+
+    fn lend<T>(self, work: impl FnOnce() -> T) -> T {
+        struct Restore(Reporter);
+        impl Drop for Restore {
+            fn drop(&mut self) {
+                CURRENT.set(std::mem::take(&mut self.0));
+            }
+        }
+        let _restore = Restore(CURRENT.replace(self));
+        work()
+    }
+
     pub(crate) fn report(&self, phase: Phase, done: usize, total: usize) -> Result<()> {
-        let Some(Monitor(shared)) = &self.0 else {
+        let Some(Monitor(shared)) = &self.monitor else {
             return Ok(());
         };
         if shared.cancelled.load(Ordering::Relaxed) {
             return Err(Error::Cancelled);
         }
-        if let Ok(mut progress) = shared.progress.try_lock() {
+        if !self.is_quiet
+            && let Ok(mut progress) = shared.progress.try_lock()
+        {
             let (done, total) = (done as u64, total as u64);
             *progress = Some(Progress { phase, done, total });
         }

@@ -20,6 +20,8 @@ from absorb._notes import Note
 from absorb._pages import Page
 from absorb._process import MDP
 from absorb._states import Ended
+from absorb._study import Study
+from absorb._sweep import Sweep
 from absorb._threads import set_threads
 from absorb._values import Values
 from absorb._verify import Verdict, Verification, verify
@@ -36,6 +38,8 @@ __all__ = [
     "Note",
     "Page",
     "Policy",
+    "Study",
+    "Sweep",
     "Values",
     "Verdict",
     "Verification",

@@ -49,7 +49,7 @@ class Policy(Mapping[Any, Any]):
 
     @cached_property
     def chain(self) -> Chain:
-        """The chain in which each state takes its action."""
+        """The chain in which each state takes its action. Under a horizon it changes with time."""
         return self._process._as_chain(self._plan.chain())
 
     def to_frame(self) -> Any:

@@ -15,17 +15,16 @@ from absorb._native import Error, Model
 from absorb._notes import warn
 from absorb._options import RowOptions, TableOptions
 from absorb._pages import Page
+from absorb._questions import Names, Questions
 from absorb._request import Request
-from absorb._states import States, is_collection
+from absorb._states import States
+from absorb._steps import from_steps
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-Names = str | Iterable[str] | None
-Method = Literal["fast", "gauss-jordan"]
 
-
-class Chain(Modelled):
+class Chain(Modelled, Questions[Answer]):
     """A finite Markov chain with exact weights. It never changes.
 
     The `source` is a list of rows, a dict of dicts, a numpy array, a scipy sparse matrix, a DataFrame or a networkx
@@ -40,7 +39,7 @@ class Chain(Modelled):
     A question's `start` is a state, a label, a list of those, or a function that tests a state. Without one it is the
     chain's own start, or else all. `all=True` asks for all in any case, and `initial={state: weight}` for a random
     start. A `payoff` is a state reward that is paid once, where a run stops. `digits` asks for proved decimals in
-    place of fractions, which is often much faster.
+    place of fractions, which is often much faster, and `floats=True` for floats within a relative 1e-10.
     """
 
     __slots__ = ()
@@ -49,6 +48,7 @@ class Chain(Modelled):
 
     def __init__(self, source: Any, states: Iterable[Hashable] | None = None, **options: Unpack[TableOptions]) -> None:
         self._model, self._states = _sources.build(source, states, options)
+        self._recipe = None
         if notes := self._model.notes():
             warn(notes)
 
@@ -85,6 +85,20 @@ class Chain(Modelled):
         starts = start if isinstance(start, list) else [start]
         return cls._newly_read(*_sources.explore(starts, step, limit, options))
 
+    @classmethod
+    def from_steps(
+        cls, matrices: Any, states: Iterable[Hashable] | None = None, **options: Unpack[TableOptions]
+    ) -> Chain:
+        """A chain that changes with time, from an array of three dimensions or a list of anything that `Chain` takes.
+
+        After the last step, `then="last"` keeps that one for ever, and `then="repeat"` starts again.
+
+        >>> ageing = [[[1 - deaths, deaths], [0, 1]] for deaths in (0.1, 0.2, 0.5)]
+        >>> absorb.Chain.from_steps(ageing, ["alive", "dead"], then="last").solve("alive").steps
+        Fraction(167, 50)
+        """
+        return cls._newly_read(*from_steps(matrices, states, options))
+
     # What the chain holds
 
     @property
@@ -97,25 +111,36 @@ class Chain(Modelled):
         """Each parameter, with its value if it has one."""
         return self._model.parameters()
 
+    @property
+    def steps(self) -> list[Chain]:
+        """Each step as a chain of its own. A chain that does not change with time has none."""
+        return [self._with(step) for step in self._model.steps()]
+
     def moves(self, state: Hashable) -> dict[Any, Any]:
         """The probability of each move out of a state."""
+        self._check_unchanging()
         return {self._states.values[to]: chance for to, chance in self._model.moves(self._states.name(state))}
 
     def to_numpy(self, *, exact: bool = False) -> Any:
         """The transition matrix, or with rates the generator matrix, in the order of `states`.
 
         It holds the nearest floats. With `exact`, or if a parameter has no value, it holds the numbers themselves.
+        A chain that changes with time has a matrix for each step.
 
         >>> absorb.Chain([[3, 1], [0, 0]]).to_numpy()
         array([[0.75, 0.25],
                [0.  , 1.  ]])
         """
-        return matrix(self._model, exact)
+        import numpy
+
+        steps = [matrix(step, exact) for step in self._model.steps()]
+        return numpy.stack(steps) if steps else matrix(self._model, exact)
 
     def to_frame(self, *, exact: bool = False) -> Any:
         """`to_numpy` as a DataFrame, whose rows and columns are the states."""
         import pandas
 
+        self._check_unchanging()
         states = list(self.states)
         return pandas.DataFrame(self.to_numpy(exact=exact), flat_index(states), flat_index(states))
 
@@ -143,166 +168,15 @@ class Chain(Modelled):
         states = self._states
         rows = ((states.name(source), states.weighted(row, "a row of rewards")) for source, row in amounts.items())
         moves = [(source, to, amount) for source, row in rows for to, amount in row]
-        return Chain._of(self._model.with_transition_reward(as_name(name), moves), states)
+        return self._changed(
+            self._model.with_transition_reward(as_name(name), moves), "with_transition_reward", name, amounts
+        )
 
-    # Questions
+    # Questions that a study does not share
 
-    def solve(
-        self,
-        start: Any = None,
-        *,
-        variance: bool = False,
-        by_outcome: bool = False,
-        reward: Names = None,
-        payoff: str | None = None,
-        by_label: bool = False,
-        method: Method | None = None,
-        initial: Any = None,
-        all: bool = False,
-        digits: int | None = None,
-    ) -> Answer:
-        """Where the chain ends (`absorption`), and after how many `steps`.
-
-        >>> answer = absorb.Chain([[1, 1, 2], [0, 0, 0], [0, 0, 0]]).solve(0, variance=True)
-        >>> answer.absorption[2], answer.steps, answer.variance
-        (Fraction(2, 3), Fraction(4, 3), Fraction(4, 9))
-        """
-        return self._ask("solve", locals())
-
-    def visits(
-        self,
-        start: Any = None,
-        *,
-        within: Any = None,
-        by_label: bool = False,
-        method: Method | None = None,
-        initial: Any = None,
-        all: bool = False,
-        digits: int | None = None,
-    ) -> Answer:
-        """The mean `visits` to each transient state, or to each state among the first `within`.
-
-        >>> absorb.Chain({"a": {"a": 3, "b": 1}}).visits("a").visits
-        {'a': Fraction(4, 1)}
-        """
-        return self._ask("visits", locals())
-
-    def reach(
-        self,
-        start: Any = None,
-        *,
-        target: Any,
-        avoid: Any = None,
-        steps: bool = False,
-        reward: Names = None,
-        payoff: str | None = None,
-        initial: Any = None,
-        all: bool = False,
-        digits: int | None = None,
-    ) -> Answer:
-        """The `probability` of reaching a target before any state to `avoid`, and the steps or rewards on the way.
-
-        >>> answer = absorb.Chain({"a": {"a": 2, "b": 1, "c": 1}}).reach("a", target="b", steps=True)
-        >>> answer.probability, answer.steps, answer.steps_given_reached
-        (Fraction(1, 2), inf, Fraction(2, 1))
-        """
-        return self._ask("reach", {**locals(), "target": [None] if target is None else target})
-
-    def time(
-        self,
-        start: Any = None,
-        *,
-        target: Any = None,
-        within: Any = None,
-        at: Any = None,
-        quantile: Any = None,
-        reward: Names = None,
-        payoff: str | None = None,
-        initial: Any = None,
-        all: bool = False,
-        digits: int | None = None,
-    ) -> Answer:
-        """The chance of arriving `within` or `at` so many steps, and `quantiles`. Each takes a number or several.
-
-        >>> answer = absorb.Chain([[1, 1], [0, 0]]).time(0, within=range(1, 3), quantile=0.9)
-        >>> answer.within, answer.quantiles[0.9]
-        ({1: Fraction(1, 2), 2: Fraction(3, 4)}, 4)
-        """
-        return self._ask("time", locals())
-
-    def step(
-        self,
-        start: Any = None,
-        k: Any = None,
-        *,
-        by_label: bool = False,
-        initial: Any = None,
-        all: bool = False,
-        digits: int | None = None,
-    ) -> Answer:
-        """The `distribution` after `k` steps. For a list of horizons or of starts, it is `distributions[k]`.
-
-        >>> absorb.Chain([[1, 1], [0, 0]]).step(0, 3).distribution
-        {0: Fraction(1, 8), 1: Fraction(7, 8)}
-        """
-        if k is None:
-            raise Error("the number of steps is missing: pass k=, or give it after the start")
-        return self._ask("step", {**locals(), "is_listed": is_collection(k) or isinstance(start, list)})
-
-    def total(
-        self,
-        start: Any = None,
-        *,
-        reward: Names = None,
-        payoff: str | None = None,
-        within: Any = None,
-        discount_rate: Any = None,
-        discount_factor: Any = None,
-        initial: Any = None,
-        all: bool = False,
-        digits: int | None = None,
-    ) -> Answer:
-        """The mean total of a reward over the first moves, as `totals[within][reward]`, or over all, under `math.inf`.
-
-        >>> chain = absorb.Chain([[1]]).with_reward("rent", [100])
-        >>> chain.total(0, reward="rent", discount_rate="4%").totals
-        {inf: {'rent': Fraction(2600, 1)}}
-        """
-        return self._ask("total", locals())
-
-    def passage(
-        self, start: Any = None, *, initial: Any = None, all: bool = False, digits: int | None = None
-    ) -> Answer:
-        """The mean `steps` to each state. Without a start they are from every state.
-
-        >>> absorb.Chain([[1, 1], [1, 0]]).passage().to_numpy()
-        array([[0., 2.],
-               [1., 0.]])
-        """
-        return self._ask("passage", locals())
-
-    def sensitivity(
-        self,
-        start: Any = None,
-        *,
-        target: Any = None,
-        steps: bool = False,
-        reward: str | None = None,
-        payoff: str | None = None,
-        by: Literal["moves", "states", "labels", "parameters"] = "moves",
-        initial: Any = None,
-        all: bool = False,
-        digits: int | None = None,
-    ) -> Answer:
-        """How a target's chance, or the mean steps or reward, depends on `moves`, `states`, `labels` or `parameters`.
-
-        >>> answer = absorb.Chain({"a": {"a": 3, "b": 1}}).sensitivity("a", steps=True)
-        >>> answer.value, answer.moves["a"]["b"]
-        (Fraction(4, 1), Fraction(-16, 1))
-        """
-        return self._ask("sensitivity", locals())
-
-    def stationary(self, *, reward: Names = None, by_label: bool = False, digits: int | None = None) -> Classes:
+    def stationary(
+        self, *, reward: Names = None, by_label: bool = False, digits: int | None = None, floats: bool = False
+    ) -> Classes:
         """For each closed class, its `period` and each state's long-run share (`stationary`) and `return_time`.
 
         >>> absorb.Chain([[1, 1], [1, 0]]).stationary().stationary
@@ -377,6 +251,10 @@ class Chain(Modelled):
         """One web page with the diagram, the answers and some runs."""
         model, options = self._started(start, initial), dict(seed=seed, title=title)
         return Page(title, lambda _: (model.report(options), []), "html", {".html": "html", ".htm": "html"})
+
+    def _check_unchanging(self) -> None:
+        if self._model.step_count():
+            raise Error("this chain changes with time, so its moves depend on the step: take one, as in chain.steps[0]")
 
     def _ask(self, question: str, arguments: dict[str, Any]) -> Answer:
         return Answer(*Request(question, arguments, self._states).ask(self._model, self._states))

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Hashable, Mapping, Sequence
+from datetime import timedelta
+from fractions import Fraction
 from typing import Any, Literal
 
 from absorb import _native
@@ -17,6 +19,11 @@ def fit(
     *,
     order: int = 1,
     end: Hashable = None,
+    rates: bool = False,
+    every: Any = None,
+    lag: int = 1,
+    prior: Any = None,
+    each_step: bool = False,
     keep_na: bool = False,
     as_is: bool = False,
     by: Literal["words", "characters", "cells", "arrows", "lines", "columns"] | None = None,
@@ -34,6 +41,7 @@ def fit(
 
     A state remembers `order` symbols, so above order 1 it is a tuple. `None` and NaN break a sequence. `end` is added
     to each sequence. A table is a log with a `state` column, or has a whole sequence in each cell of `paths`.
+    With only an `id`, each row is a sequence. The other keywords are those of the command, such as `rates=True`.
 
     >>> chain = absorb.fit([["sun", "sun", "rain"], ["rain", "sun", "sun"]])
     >>> chain.moves("sun")
@@ -44,6 +52,7 @@ def fit(
     texts = dict(end=end, state=state, id=id, time=time, paths=paths, count=count)
     options: dict[str, Any] = {key: spelled(value) for key, value in texts.items() if value is not None}
     options.update(order=order, keep_na=keep_na, as_is=as_is, by=by, ends=ends, where=where, sheet=sheet, range=range)
+    options.update(rates=rates, every=_in_days(every), lag=lag, prior=prior, each_step=each_step)
     if end is not None and (_is_missing(end) or not str(end)):
         raise Error(f"end= cannot be {end!r}, which is a missing value: give a symbol")
     if by is None and _is_one_sequence(examples):
@@ -57,12 +66,18 @@ def fit(
     if isinstance(examples, str | os.PathLike):
         model = _native.fit_text(_read(examples), os.fspath(examples), options)
         symbols: Sequence[Hashable] = model.symbols()
-    elif is_instance(examples, "pandas", "DataFrame") and (state is not None or paths is not None or by == "columns"):
+    elif is_instance(examples, "pandas", "DataFrame") and ((state, id, paths) != (None, None, None) or by == "columns"):
         model, symbols = _fit_frame(examples, state, end, options)
     else:
         model, symbols = _fit_sequences(_listed(examples), end, options)
     values = symbols if order in (1, None) else _contexts(model, symbols, order)
     return Chain._newly_read(model, States(model, tuple(values), None, list(symbols)))
+
+
+def _in_days(gap: Any) -> Any:
+    if isinstance(gap, timedelta):
+        return Fraction(gap // timedelta(microseconds=1), timedelta(days=1) // timedelta(microseconds=1))
+    return gap
 
 
 def _read(path: str | os.PathLike[str]) -> bytes:
@@ -115,7 +130,10 @@ def _fit_frame(frame: Any, state: Hashable, end: Hashable, options: dict[str, An
         frame = frame.loc[:, [str(label) in used for label in frame.columns]] if used <= set(map(str, frame)) else frame
     text = frame.to_csv(index=any(name is not None for name in frame.index.names))
     model = _native.fit_text(text.encode(errors="replace"), None, options)
-    symbols = own_values(model.symbols(), [frame[state]] if state in frame.columns else [])
+    holding = (
+        [state] if options.get("state") or options.get("paths") else frame.columns.drop(options["id"], errors="ignore")
+    )
+    symbols = own_values(model.symbols(), [frame[label] for label in holding if label in frame.columns])
     return model, [end if end is not None and symbol == str(end) else symbol for symbol in symbols]
 
 

@@ -7,9 +7,12 @@ from absorb._native import Grid
 
 
 def to_array(grid: Grid, exact: bool) -> Any:
+    return as_array(*grid.cells(exact))
+
+
+def as_array(shape: list[int], cells: bytearray | list[Any]) -> Any:
     import numpy
 
-    shape, cells = grid.cells(exact)
     return (numpy.frombuffer(cells) if isinstance(cells, bytearray) else numpy.array(cells, object)).reshape(shape)
 
 

@@ -2,7 +2,9 @@
 
 import sys
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from types import FrameType
 
 
@@ -12,8 +14,25 @@ class Note(UserWarning):
     __module__ = "absorb"
 
 
+_gathering: ContextVar[list[str] | None] = ContextVar("gathering", default=None)
+
+
+@contextmanager
+def gathered() -> Iterator[list[str]]:
+    """Within it, this thread's notes go into a list. Python's own filters would be shared by all threads."""
+    notes: list[str] = []
+    token = _gathering.set(notes)
+    try:
+        yield notes
+    finally:
+        _gathering.reset(token)
+
+
 def warn(notes: Iterable[str]) -> None:
     """Each warning points at the user's own line."""
+    if (gathering := _gathering.get()) is not None:
+        gathering.extend(notes)
+        return
     for note in notes:
         level = 1
         frame: FrameType | None = sys._getframe()

@@ -6,23 +6,28 @@ from typing import Any, Literal, TypedDict
 from absorb._pages import Path
 
 Format = Literal["json", "literal", "table", "csv", "edges", "drn", "tra", "prism"]
+Then = Literal["last", "repeat"] | None
 
 
-class BestOptions(TypedDict, total=False):
+class Objective(TypedDict, total=False):
     target: Any
     avoid: Any
     steps: bool
     reward: str | None
     payoff: str | None
-    within: int | None
+    within: Any
     discount_rate: Any
     discount_factor: Any
     long_run: bool
+
+
+class BestOptions(Objective, total=False):
     opponent: Any
     actions: bool
     initial: Any
     all: bool
     digits: int | None
+    floats: bool
 
 
 class RowOptions(TypedDict, total=False):
@@ -34,11 +39,14 @@ class RowOptions(TypedDict, total=False):
     rates: bool
     set: Mapping[str, Any]
     parameter: str | Iterable[str]
+    schedule: Any
+    then: Then
 
 
 class TableOptions(RowOptions, total=False):
     columns: Sequence[Any]
     weight: Any
+    step_column: Any
     action: Any
     policy: Path
     drop: Any

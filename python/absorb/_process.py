@@ -12,6 +12,7 @@ from absorb._modelled import Modelled
 from absorb._native import Error, Model
 from absorb._notes import warn
 from absorb._options import BestOptions, RowOptions, TableOptions
+from absorb._recipe import Recipe
 from absorb._request import Request
 from absorb._states import Ended, States, is_collection, spelled
 
@@ -37,6 +38,7 @@ class MDP(Modelled):
 
     def __init__(self, source: Any, states: Iterable[Hashable] | None = None, **options: Unpack[TableOptions]) -> None:
         self._model, self._states, self._actions = _process_sources.build(source, states, options)
+        self._recipe = Recipe.of(type(self), source, states, **options)
         warn(self._model.notes())
 
     @classmethod
@@ -59,7 +61,8 @@ class MDP(Modelled):
         """
         actions: dict[str, Hashable] = {}
         starts = start if isinstance(start, list) else [start]
-        return cls._built(*_sources.explore(starts, step, limit, options, actions), actions)
+        recipe = Recipe.of(cls.explore, start, step, limit=limit, **options)
+        return cls._built(*_sources.explore(starts, step, limit, options, actions), actions)._made_by(recipe)
 
     @classmethod
     def from_arrays(
@@ -127,20 +130,29 @@ class MDP(Modelled):
 
         The policy is a mapping by state, a function of the state, a sequence in the order of the states, or a frame
         with the columns `state` and `action`. With "uniform", each state picks at random.
+        A policy under a horizon, or a frame that also has `steps_left`, makes a chain that changes with time.
 
         >>> absorb.MDP({"a": {"walk": {"a": 2, "b": 1}, "run": {"b": 1}}}).under({"a": "walk"}).solve("a").steps
         Fraction(3, 1)
         """
-        if isinstance(policy, str) and policy == "uniform":
-            return self._as_chain(self._model.under(None))
-        if getattr(policy, "horizon", None) is not None or "steps_left" in getattr(policy, "columns", ()):
-            raise Error("a policy under a horizon changes with the steps that are left: find one without a horizon")
-        names = {action: name for name, action in self._actions.items()}
-        pairs = [(self._states.name(state), names.get(own) or spelled(own)) for state, own in self._decisions(policy)]
-        return self._as_chain(self._model.under(pairs))
+        return self._as_chain(self._following(policy))._made_by(self._then("under", policy))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore, (self._model.dump(), self._model.names(), self._states.pickled()[0], self._actions)
+
+    def _following(self, policy: Any) -> Model:
+        if isinstance(policy, str) and policy == "uniform":
+            return self._model.under(None)
+        if isinstance(policy, Policy) and policy.horizon is not None:
+            policy = policy.to_frame()
+        names = {action: name for name, action in self._actions.items()}
+        pairs = [(self._states.name(state), names.get(own) or spelled(own)) for state, own in self._decisions(policy)]
+        if "steps_left" not in getattr(policy, "columns", ()):
+            return self._model.under(pairs)
+        steps_left = policy["steps_left"].tolist()
+        if not all(isinstance(steps, int) and steps > 0 for steps in steps_left):
+            raise Error("some steps_left of the policy are not counts: give whole numbers from 1")
+        return self._model.under_horizon([(*pair, steps) for pair, steps in zip(pairs, steps_left, strict=True)])
 
     def _decisions(self, policy: Any) -> Iterable[tuple[Any, Any]]:
         states = self._states.values

@@ -12,25 +12,28 @@ _MAX_HORIZONS = 1_000_000
 
 # The keywords of questions that hold states, and those that hold horizons or levels.
 _SETS = {"target": "the target", "avoid": "avoid=", "opponent": "opponent="}
-_NUMBERS = frozenset({"within", "at", "quantile", "k"})
+_NUMBERS = frozenset({"within", "at", "at_least", "quantile", "k"})
+_WITH_OBJECTIVES = ("best", "sensitivity", "tune")
 
 
 class Request:
     """The `arguments` are those of a question's method. The library fills its options from them by name."""
 
-    __slots__ = ("all", "digits", "horizons", "initial", "options", "question", "start")
+    __slots__ = ("all", "digits", "floats", "horizons", "initial", "options", "question", "start")
 
     def __init__(self, question: str, arguments: dict[str, Any], states: States) -> None:
+        arguments = {**arguments, **arguments.get("objective", {}), "objective": None}
         options = {name: value for name, value in arguments.items() if value is not None and name != "self"}
         start, initial = options.pop("start", None), options.pop("initial", None)
         self.all, self.digits = bool(options.pop("all", False)), options.pop("digits", None)
+        self.floats = options.pop("floats", False)
         if (start is not None) + (initial is not None) + self.all > 1:
             raise Error("the start is given twice: pass just one of a start, initial= and all=True")
         self.horizons: dict[str, Any] = {}
         for name, value in options.items():
             if name in _SETS:
                 options[name] = states.sets(value, _SETS[name], may_be_empty=name != "target")
-            elif name in _NUMBERS and question != "best":
+            elif name in _NUMBERS and question not in _WITH_OBJECTIVES:
                 named = _named(name, value)
                 options[name] = list(named)
                 self.horizons.update(named)
@@ -38,7 +41,7 @@ class Request:
         self.initial = None if initial is None else states.weighted(initial, "initial=")
 
     def ask(self, model: Model, states: States) -> tuple[Records, Context]:
-        records, notes = model.ask(self.question, self.options, self.start, self.initial, self.all, self.digits)
+        records, notes = model.ask(self)
         if notes:
             warn(notes)
         return records, Context(records, states, self.horizons)

@@ -72,6 +72,7 @@ def verify(
     file: Path | None = None,
     start: str | None = None,
     digits: int | None = None,
+    floats: bool = False,
     **options: Unpack[FileOptions],
 ) -> Verification:
     """`Chain.verify` for a file of any kind. Of a model in the PRISM language, it builds only what the properties need.
@@ -79,7 +80,9 @@ def verify(
     >>> absorb.verify("examples/chains/ruin.prism", 'P=? [ F "rich" ]', set={"top": 8}).value
     Fraction(608, 6305)
     """
-    return verified(checked_path(model), properties, file, None if start is None else [start], digits, options)
+    return verified(
+        checked_path(model), properties, file, None if start is None else [start], (digits, floats), options
+    )
 
 
 def verified(
@@ -87,13 +90,13 @@ def verified(
     asked: Asked,
     file: Path | None,
     start: list[str] | None,
-    digits: int | None,
+    precision: tuple[int | None, bool],
     options: Mapping[str, Any],
 ) -> Verification:
     listed: Any = asked if is_collection(asked) else [asked]
     texts = [] if asked is None else list(map(spelled, listed))
     path = None if file is None else checked_path(file)
-    found, (text, json), notes = _native.verify(subject, path, texts, start, digits, options)
+    found, (text, json), notes = _native.verify(subject, path, texts, start, precision, options)
     warn(notes)
     results = [Verdict(name, own, ends[0] if len(ends) == 1 else None, ends[0], ends[-1]) for name, own, ends in found]
     return Verification(results, text, json)

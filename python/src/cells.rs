@@ -18,6 +18,7 @@ fn number<'py>(py: Python<'py>, number: &Number) -> PyResult<Bound<'py, PyAny>> 
         Number::Decimal(rounded) => {
             DECIMAL.import(py, "decimal", "Decimal")?.call1((rounded.to_string(),))
         }
+        Number::Float(float) => float.into_bound_py_any(py),
         Number::Formula(own) => formula::to_python(py, own),
         other => Err(refusal(format!("Python has no kind of number for {other}"))),
     }

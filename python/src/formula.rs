@@ -2,18 +2,20 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use absorb::BigRational;
+use absorb::{BigRational, Numeric, Scenario, ScenarioValue};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple, PyType};
 
 use crate::error::{raised, refusal};
+use crate::options::is_collection;
 use crate::scalars::{self, integer};
-use crate::work;
+use crate::{grids, scenarios, work};
 
 /// A ratio of polynomials in some parameters, in lowest terms. It holds wherever every weight is positive.
 ///
-/// Calling it gives its exact value. Formulas do arithmetic with each other and with numbers, and a result that has
+/// Calling it gives its exact value, or on arrays, an array of the nearest floats.
+/// Formulas do arithmetic with each other and with numbers, and a result that has
 /// no parameter is a `Fraction`.
 ///
 /// >>> p = absorb.Formula("p")
@@ -55,16 +57,18 @@ pub(crate) fn from_python(value: &Bound<PyAny>) -> PyResult<absorb::Formula> {
 
 /// The parameters' values in a mapping.
 pub(crate) fn values(mapping: &Bound<PyAny>) -> PyResult<Vec<(String, BigRational)>> {
-    let misshapen =
-        |_| refusal(r#"these are not the values of parameters: give a dict such as {"p": 0.6}"#);
     let mut values = Vec::new();
     for item in
-        mapping.call_method0("items").and_then(|items| items.try_iter()).map_err(misshapen)?
+        mapping.call_method0("items").and_then(|items| items.try_iter()).map_err(no_values)?
     {
-        let (name, value): (Bound<PyAny>, Bound<PyAny>) = item?.extract().map_err(misshapen)?;
+        let (name, value): (Bound<PyAny>, Bound<PyAny>) = item?.extract().map_err(no_values)?;
         values.push((name.str()?.to_string_lossy().into(), scalars::exact(&value)?));
     }
     Ok(values)
+}
+
+fn no_values(_: PyErr) -> PyErr {
+    refusal(r#"these are not the values of parameters: give a dict such as {"p": 0.6}"#)
 }
 
 type Operation = fn(absorb::Formula, absorb::Formula) -> absorb::Formula;
@@ -111,10 +115,30 @@ impl Formula {
         values: Option<&Bound<PyAny>>,
         more: Option<&Bound<PyDict>>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let mappings = values.into_iter().chain(more.map(Bound::as_any));
-        let (own, all) =
-            (self.0.clone(), mappings.map(self::values).collect::<PyResult<Vec<_>>>()?);
-        scalars::fraction(py, &work::run_aside(py, move || own.at(all.concat()))?)
+        let given = PyDict::new(py);
+        for mapping in values.into_iter().chain(more.map(Bound::as_any)) {
+            given.call_method1("update", (mapping.call_method0("items").map_err(no_values)?,))?;
+        }
+        if given.values().iter().any(|value| is_collection(&value)) {
+            return py
+                .import("absorb._formulas")?
+                .call_method1("on_arrays", (Self(self.0.clone()), given));
+        }
+        let (own, all) = (self.0.clone(), self::values(&given)?);
+        scalars::fraction(py, &work::run_aside(py, move || own.at(all))?)
+    }
+
+    /// The bytes of the nearest float to its value in each row of some columns.
+    fn _at_each<'py>(&self, columns: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        let (own, all) = (self.0.clone(), scenarios::table(columns, 0)?);
+        let value = move |scenario: Scenario| {
+            let numbers = scenario.values().filter_map(|(name, value)| match value {
+                ScenarioValue::Number(number) => Some((name, number.clone())),
+                _ => None,
+            });
+            own.at(numbers).map(|value| value.as_f64())
+        };
+        grids::float_bytes(columns.py(), &work::run_aside(columns.py(), move || all.run(value))?)
     }
 
     /// The derivative by a parameter.
@@ -234,7 +258,7 @@ fn sum(terms: &[Term]) -> absorb::Result<absorb::Formula> {
         [(coefficient, powers)] => {
             let start = BigRational::from_integer(coefficient.clone()).into();
             powers.iter().try_fold(start, |product: absorb::Formula, (name, power)| {
-                Ok(product * absorb::Formula::parameter(name)?.pow((*power).into()))
+                Ok(product * name.parse::<absorb::Formula>()?.pow((*power).into()))
             })
         }
         _ => {

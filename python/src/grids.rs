@@ -1,6 +1,6 @@
 //! An answer's rows and columns, which cross to Python whole.
 
-use absorb::present::{Answer, Breakdown, Grid, Key};
+use absorb::present::{Answer, Breakdown, Cell, Grid, Key};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyDict, PyFloat, PyList};
@@ -44,7 +44,7 @@ impl Owner {
 }
 
 /// A list for each level of some keys. Shorter keys are padded, as pandas pads them.
-type Levels<'py> = Vec<Vec<Bound<'py, PyAny>>>;
+pub(crate) type Levels<'py> = Vec<Vec<Bound<'py, PyAny>>>;
 
 #[pyclass(frozen, module = "absorb._native", name = "Grid")]
 pub(crate) struct OwnedGrid(pub(crate) Owner);
@@ -61,47 +61,52 @@ impl OwnedGrid {
         let (grid, owner) = (self.0.grid().map_err(raised)?, self.0.clone());
         let floats =
             if exact { None } else { work::run_aside(py, move || owner.grid()?.floats())? };
-        let Some(floats) = floats else {
-            let numbers = PyList::empty(py);
-            for cell in grid.cells() {
-                py.check_signals()?;
-                numbers.append(cells::to_python(py, cell)?)?;
-            }
-            return Ok((grid.shape(), numbers.into_any()));
-        };
-        let bytes = PyByteArray::new_with(py, 8 * floats.len(), |bytes| {
-            bytes
-                .as_chunks_mut()
-                .0
-                .iter_mut()
-                .zip(floats)
-                .for_each(|(own, float)| *own = float.to_ne_bytes());
-            Ok(())
-        })?;
-        Ok((grid.shape(), bytes.into_any()))
+        let cells = floats.map_or_else(|| numbers(py, grid.cells()), |own| float_bytes(py, &own));
+        Ok((grid.shape(), cells?))
     }
 
     /// The headings and the keys of the rows.
     fn rows<'py>(&self, terms: Terms<'py>) -> PyResult<(Vec<String>, Levels<'py>)> {
         let grid = self.0.grid().map_err(raised)?;
         let headings: Vec<_> = grid.row_headings().map(String::from).collect();
-        let keys = levels(grid.rows(), headings.len(), &terms)?;
+        let keys = levels(grid.rows().map(|keys| (keys, &terms)), headings.len())?;
         Ok((headings, keys))
     }
 
     fn columns<'py>(&self, terms: Terms<'py>) -> PyResult<Levels<'py>> {
         let grid = self.0.grid().map_err(raised)?;
-        levels(grid.columns(), grid.columns().map(|keys| keys.len()).max().unwrap_or(1), &terms)
+        let depth = grid.columns().map(|keys| keys.len()).max().unwrap_or(1);
+        levels(grid.columns().map(|keys| (keys, &terms)), depth)
     }
 }
 
-fn levels<'a, 'py>(
-    all: impl Iterator<Item = Vec<Key<'a>>>,
+pub(crate) fn numbers<'a, 'py>(
+    py: Python<'py>,
+    all: impl IntoIterator<Item = &'a Cell>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let numbers = PyList::empty(py);
+    for cell in all {
+        py.check_signals()?;
+        numbers.append(cells::to_python(py, cell)?)?;
+    }
+    Ok(numbers.into_any())
+}
+
+pub(crate) fn float_bytes<'py>(py: Python<'py>, floats: &[f64]) -> PyResult<Bound<'py, PyAny>> {
+    let bytes = PyByteArray::new_with(py, 8 * floats.len(), |bytes| {
+        let words = bytes.as_chunks_mut().0.iter_mut();
+        words.zip(floats).for_each(|(own, float)| *own = float.to_ne_bytes());
+        Ok(())
+    });
+    bytes.map(Bound::into_any)
+}
+
+pub(crate) fn levels<'a, 'py: 'a>(
+    all: impl Iterator<Item = (Vec<Key<'a>>, &'a Terms<'py>)>,
     depth: usize,
-    terms: &Terms<'py>,
 ) -> PyResult<Levels<'py>> {
     let mut levels = vec![Vec::new(); depth];
-    for keys in all {
+    for (keys, terms) in all {
         for (number, level) in levels.iter_mut().enumerate() {
             level.push(own_key(keys.get(number).copied().unwrap_or(Key::Name("")), terms)?);
         }

@@ -20,9 +20,12 @@ mod options;
 mod packing;
 mod policy;
 mod reading;
+mod request;
 mod runs;
 mod scalars;
+mod scenarios;
 mod starts;
+mod sweeps;
 mod verifying;
 mod wording;
 mod work;
@@ -58,6 +61,8 @@ mod _native {
     use crate::policy::Plan;
     #[pymodule_export]
     use crate::reading::{from_bytes, from_file, from_frame, from_rows};
+    #[pymodule_export]
+    use crate::sweeps::Swept;
     #[pymodule_export]
     use crate::verifying::verify;
     #[pymodule_export]

@@ -1,12 +1,12 @@
 //! Python's weights on their way into a [`Listing`].
 
-use absorb::format::{Given, Listing, Reader};
+use absorb::format::{Given, Listing};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::error::raised;
 use crate::model::Model;
-use crate::options::fill;
+use crate::scenarios::reader;
 use crate::work;
 
 /// The rows of so many moves, with short weights, are checked at once.
@@ -23,11 +23,7 @@ pub(crate) struct Moves {
 
 impl Moves {
     pub(crate) fn new(options: &Bound<PyDict>) -> PyResult<Self> {
-        Ok(Self {
-            listing: fill::<Reader>(options)?.listing().map_err(raised)?,
-            count: 0,
-            are_short: true,
-        })
+        Ok(Self { listing: reader(options)?.listing().map_err(raised)?, count: 0, are_short: true })
     }
 
     /// Adds the states of a matrix, with their names if they have any.

@@ -16,6 +16,7 @@ use pyo3::types::{PyDict, PyList};
 
 use crate::answer::Records;
 use crate::error::{raised, refusal, unwritten};
+use crate::request::{Asked, Request};
 use crate::{formula, options, runs, scalars, starts, wording, work};
 
 /// Some text, and the notes on it.
@@ -96,7 +97,7 @@ impl Model {
             .ok_or_else(|| refusal("there is no such state"))
     }
 
-    fn chain(&self) -> PyResult<&Parametric> {
+    pub(crate) fn chain(&self) -> PyResult<&Parametric> {
         let Held::Chain(chain) = &self.0 else {
             return Err(refusal("this is a decision process: use under()"));
         };
@@ -274,6 +275,29 @@ impl Model {
         .map(Self::new)
     }
 
+    /// The same for a policy whose items also have the steps that are left.
+    fn under_horizon(&self, py: Python<'_>, policy: Vec<(String, String, u64)>) -> PyResult<Self> {
+        let process = self.process()?.clone();
+        work::run_aside(py, move || process.under_horizon(policy)).map(Self::new)
+    }
+
+    #[staticmethod]
+    fn from_steps(steps: Vec<PyRef<Self>>, then: &Bound<PyAny>) -> PyResult<Self> {
+        let steps = steps.iter().map(|step| step.chain().cloned()).collect::<PyResult<Vec<_>>>()?;
+        let (py, then) = (then.py(), options::read::<Option<_>>("then", then)?);
+        let chain =
+            move || then.into_iter().try_fold(Parametric::from_steps(&steps)?, Parametric::then);
+        work::run_aside(py, chain).map(Self::new)
+    }
+
+    fn step_count(&self) -> PyResult<usize> {
+        Ok(self.chain()?.steps().len())
+    }
+
+    fn steps(&self) -> PyResult<Vec<Self>> {
+        Ok(self.chain()?.steps().map(Self::new).collect())
+    }
+
     // The chain with something more.
 
     fn with_values(&self, values: &Bound<PyAny>) -> PyResult<Self> {
@@ -321,23 +345,11 @@ impl Model {
     // Questions.
 
     /// The answer to the question of a command's name, and the notes on it.
-    fn ask(
-        &self,
-        name: &str,
-        options: &Bound<PyDict>,
-        start: Option<Vec<String>>,
-        initial: Option<&Bound<PyAny>>,
-        all: bool,
-        digits: &Bound<PyAny>,
-    ) -> PyResult<(Records, Vec<String>)> {
-        let (question, held): (Question, _) =
-            (options::fill_variant(name, options)?, self.0.clone());
-        let starts = starts::starts(start, initial, all)?;
-        let precision = options::read::<Option<_>>("digits", digits)?
-            .map_or(Precision::Exact, Precision::Digits);
+    fn ask(&self, py: Python<'_>, request: Request) -> PyResult<(Records, Vec<String>)> {
+        let (Asked { question, starts, precision }, held) = (request.read()?, self.0.clone());
         let is_instant =
             matches!(&held, Held::Chain(chain) if question.is_instant(chain, &starts, precision));
-        work::run(options.py(), is_instant, move || {
+        work::run(py, is_instant, move || {
             let answer = either!(&held, |own| question.ask(own, &starts, precision))?;
             let notes = wording::notes(answer.notes());
             Ok((Records { answer }, notes))

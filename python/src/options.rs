@@ -152,7 +152,7 @@ impl<'k, 'py> Field<'k, 'py> {
     }
 }
 
-fn is_collection(value: &Bound<PyAny>) -> bool {
+pub(crate) fn is_collection(value: &Bound<PyAny>) -> bool {
     !value.is_instance_of::<PyString>() && value.try_iter().is_ok()
 }
 

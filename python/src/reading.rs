@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use absorb::format::{Column, Frame, Reader};
+use absorb::format::{Column, Frame};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyBytes, PyDict, PyFrozenSet, PyInt, PyList, PySet, PyString, PyTuple};
@@ -10,7 +10,7 @@ use pyo3::types::{PyBytes, PyDict, PyFrozenSet, PyInt, PyList, PySet, PyString, 
 use crate::error::{guarded, raised, refusal, shown};
 use crate::listing::Moves;
 use crate::model::Model;
-use crate::options::fill;
+use crate::scenarios::reader;
 use crate::{scalars, work};
 
 #[pyfunction]
@@ -19,7 +19,7 @@ pub(crate) fn from_file(
     has_choices: bool,
     options: &Bound<PyDict>,
 ) -> PyResult<Model> {
-    let reader: Reader = fill(options)?;
+    let reader = reader(options)?;
     work::run_aside(options.py(), move || match has_choices {
         true => reader.open_process(path).map(Model::of_process),
         false => reader.open_parametric(path).map(Model::new),
@@ -32,7 +32,7 @@ pub(crate) fn from_bytes(
     has_choices: bool,
     options: &Bound<PyDict>,
 ) -> PyResult<Model> {
-    let reader: Reader = fill(options)?;
+    let reader = reader(options)?;
     work::run_aside(options.py(), move || match has_choices {
         true => reader.read_process(&data).map(Model::of_process),
         false => reader.read_parametric(&data).map(Model::new),
@@ -65,8 +65,7 @@ pub(crate) fn from_frame(
         Cells::Texts(texts) => Column::Texts(texts),
     };
     let columns = columns.into_iter().map(|(heading, cells)| (heading, column(cells))).collect();
-    let (reader, frame) =
-        (fill::<Reader>(options)?, Frame { columns, index_levels, column_axis, states });
+    let (reader, frame) = (reader(options)?, Frame { columns, index_levels, column_axis, states });
     work::run_aside(options.py(), move || match has_choices {
         true => reader.read_process_frame(frame).map(Model::of_process),
         false => reader.read_frame(frame).map(Model::new),

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use absorb::Precision;
 use absorb::present::{Layout, Starts};
 use absorb::verify::{Outcome, Properties, Verification};
 use pyo3::IntoPyObjectExt;
@@ -12,7 +11,7 @@ use pyo3::types::PyDict;
 use crate::answer::style;
 use crate::error::{raised, unwritten};
 use crate::model::Model;
-use crate::{cells, options, wording, work};
+use crate::{cells, request, scenarios, wording, work};
 
 #[derive(FromPyObject)]
 pub(crate) enum Subject<'py> {
@@ -30,16 +29,13 @@ pub(crate) fn verify<'py>(
     file: Option<PathBuf>,
     asked: Vec<String>,
     start: Option<Vec<String>>,
-    digits: &Bound<'py, PyAny>,
+    precision: [Bound<'py, PyAny>; 2],
     options: &Bound<'py, PyDict>,
 ) -> PyResult<(Vec<Found<'py>>, [String; 2], Vec<String>)> {
-    let (py, precision) = (
-        options.py(),
-        options::read::<Option<_>>("digits", digits)?.map_or(Precision::Exact, Precision::Digits),
-    );
+    let (py, [digits, floats]) = (options.py(), precision);
     let properties = Properties::new()
-        .reader(options::fill(options)?)
-        .precision(precision)
+        .reader(scenarios::reader(options)?)
+        .precision(request::precision(&digits, &floats)?)
         .starts(start.map(Starts::each).unwrap_or_default());
     let properties = asked
         .iter()

@@ -1,4 +1,4 @@
-//! Sums over each label.
+//! Sums over each label, and over the copies of each state in a timeline.
 
 use super::evaluation::figures::Figures;
 use super::table::{Axis, Table};
@@ -17,8 +17,17 @@ pub(super) fn check(model: &Model) -> Result<()> {
 }
 
 /// For each state, the numbers of its labels, if sums by label are asked for and there are any. The symbols
-/// of a chain that was fitted at order 1 are its states, so it has none.
+/// of a chain that was fitted at order 1 are its states, so it has none. A copy has the labels of its state, or else that state.
 pub(super) fn of_states(model: &Model, by_label: bool) -> Option<Groups> {
+    if let Some(original) = &model.original {
+        let (own, mut of_copies) = (of_states(original, by_label), Groups::default());
+        for state in (0..original.len() as u32).cycle().take(model.len()) {
+            of_copies.push(
+                own.as_ref().map_or(&[state][..], |own| &own[state as usize]).iter().copied(),
+            );
+        }
+        return Some(of_copies);
+    }
     let members = (0..)
         .zip(&model.labels)
         .flat_map(|(label, (_, states))| states.iter().map(move |&state| (state as usize, label)));
@@ -27,6 +36,7 @@ pub(super) fn of_states(model: &Model, by_label: bool) -> Option<Groups> {
 
 /// An axis of the labels if [`of_states`] has any, and otherwise of some states.
 pub(super) fn axis(model: &Model, by_label: bool, states: impl Iterator<Item = usize>) -> Axis {
+    let model = model.original();
     match by_label && !model.labels.is_empty() {
         true => Axis::of_labels("state", model),
         false => Axis::of_states("state", states),
@@ -35,7 +45,7 @@ pub(super) fn axis(model: &Model, by_label: bool, states: impl Iterator<Item = u
 
 /// The table, with a note if sums by label were asked for in vain.
 pub(super) fn noted(mut table: Table, model: &Model, by_label: bool) -> Table {
-    if by_label && model.labels.is_empty() {
+    if by_label && model.original().labels.is_empty() {
         let note =
             Note::new(NoteKind::Remark, "the chain has no labels, so each state stands for itself");
         table.notes.insert(0, note.with(Remedy::new(Action::Labels, "to give it some")));

@@ -101,6 +101,15 @@ impl FromStr for NumberList {
 }
 
 impl NumberList {
+    pub(super) fn values(&self) -> impl Iterator<Item = &RBig> {
+        self.0.iter().map(|number| &number.value)
+    }
+
+    /// A list of numbers of either sign.
+    pub(super) fn of_amounts(text: &str) -> Result<Self> {
+        text.split(',').map(|item| item.trim().parse()).collect::<Result<_>>().map(Self)
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -4,11 +4,13 @@ use crate::chain::model::Model;
 use crate::{Action, Note, NoteKind, Remedy};
 
 pub(super) fn transient(model: &Model) -> impl Iterator<Item = usize> {
+    let model = model.original();
     (0..model.len()).filter(|&state| model.classes().outcome_of(state).is_none())
 }
 
 /// Each outcome's first state, which gives it its name.
 pub(super) fn firsts(model: &Model) -> impl Iterator<Item = usize> {
+    let model = model.original();
     (0..model.classes().outcomes.len()).map(|outcome| model.classes().outcome(outcome)[0] as usize)
 }
 

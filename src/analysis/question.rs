@@ -8,12 +8,15 @@ use std::fmt::Debug;
 
 use num_rational::BigRational;
 
+use super::ObjectiveOptions;
 use super::evaluation::calculation::Calculation;
 use super::evaluation::precision::{Evaluated, Precision, evaluate};
 use super::starts::{Choice, Origins, Starts};
 use super::table::{Cell, Field, Subjects, Table};
+use super::tune::Unknown;
 use crate::chain::model::Model;
-use crate::{Chain, Note, NoteKind, Result, StateType};
+use crate::chain::timeline::{Outlook, Timeline};
+use crate::{Chain, Note, NoteKind, Number, Numeric, Result, StateType};
 
 pub(crate) trait Ask: Debug + Send + Sync {
     fn answer(&self, inquiry: &Inquiry) -> Result<Table>;
@@ -43,9 +46,24 @@ pub(crate) trait Ask: Debug + Send + Sync {
         false
     }
 
+    /// The parameter that it gives values of its own.
+    fn unknown(&self) -> Option<&Unknown> {
+        None
+    }
+
+    /// The one number that it is about.
+    fn objective(&self) -> Option<&ObjectiveOptions> {
+        None
+    }
+
     /// The rewards that it sums over moves.
     fn rewards(&self) -> &[String] {
         &[]
+    }
+
+    /// What it needs of the timeline of a chain that changes with time, if it is to be answered on one.
+    fn outlook(&self, model: &Model) -> Result<Option<Outlook<'_>>> {
+        model.check_unchanging("this question").map(|()| None)
     }
 
     fn is_rational(&self, model: &Model) -> bool {
@@ -56,7 +74,9 @@ pub(crate) trait Ask: Debug + Send + Sync {
 /// What a question is asked with.
 pub(crate) struct Inquiry<'a> {
     pub(super) chain: &'a Chain,
+    /// That of the chain, or else of its timeline. Their starts have the same numbers.
     pub(super) model: &'a Model,
+    pub(super) timeline: Option<&'a Timeline>,
     pub(super) origins: Origins<'a>,
     /// Whether the user asked for a list of starts, even if that holds only one.
     pub(super) is_listed: bool,
@@ -75,6 +95,14 @@ impl Inquiry<'_> {
     pub(super) fn table(&self, fields: Vec<Field>, evaluated: Evaluated) -> Table {
         table_of(Subjects::Starts, fields, self.origins.subjects(), evaluated)
     }
+}
+
+/// The outlook of a question that needs a timeline only if the chain changes with time.
+pub(super) fn if_changing<'a>(
+    model: &Model,
+    outlook: impl FnOnce() -> Result<Outlook<'a>>,
+) -> Result<Option<Outlook<'a>>> {
+    model.steps.as_ref().map(|_| outlook()).transpose()
 }
 
 pub(super) fn table_of(
@@ -128,10 +156,15 @@ fn answer_plainly<'a>(
         distinct.to_mut().dedup();
     }
     let (origins, is_listed, name) =
-        (choice.origins(&distinct), choice.is_listed(), &|state| name(state));
+        (choice.origins(&distinct), choice.is_listed(), &|copy| name(copy % model.len()));
+    let outlook = question.outlook(model)?;
+    let timeline =
+        outlook.map(|outlook| Timeline::new(&chain.model, origins.states, &outlook)).transpose()?;
+    let (model, timeline) = (timeline.as_ref().map_or(model, |own| &own.model), timeline.as_ref());
     let mut table = question.answer(&Inquiry {
         chain,
         model,
+        timeline,
         origins,
         is_listed,
         precision,
@@ -142,5 +175,8 @@ fn answer_plainly<'a>(
         table.select(asked.iter().map(|state| distinct.partition_point(|other| other < state)));
     }
     table.digits = precision.digits();
+    if precision == Precision::Floats {
+        table.numbers_mut().for_each(|number| *number = Number::Float(number.as_f64()));
+    }
     Ok(table)
 }

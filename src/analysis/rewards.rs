@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 
+use dashu_ratio::RBig;
 use num_traits::Zero;
 
 use super::linear::measure::Measure;
 use super::table::Axis;
 use crate::chain::model::Model;
 use crate::chain::reward::Reward;
+use crate::chain::timeline::Outlook;
 use crate::message::quoting::Quoted;
 use crate::number::formula::Formula;
 use crate::{Error, Remedy, Result, Setting};
@@ -36,7 +38,7 @@ impl<'a> Earnings<'a> {
 
     /// For runs that stop in some states. Each move into one that `is_paid` then earns the payoff.
     pub(super) fn until(
-        mut self,
+        self,
         model: &Model,
         is_paid: impl Fn(usize) -> bool,
         is_stop: impl Fn(usize) -> bool,
@@ -44,17 +46,30 @@ impl<'a> Earnings<'a> {
         if let Some(prize) = self.rewards.iter().find(|reward| is_a_prize(reward, &is_stop)) {
             return Err(unearned(prize));
         }
-        let Some(payoff) = self.payoff else { return Ok(self) };
+        Ok(self.paying(model, is_paid, is_stop, &RBig::ONE))
+    }
+
+    /// [`Self::until`] without its check, where a move earns the payoff times a factor.
+    pub(super) fn paying(
+        mut self,
+        model: &Model,
+        is_paid: impl Fn(usize) -> bool,
+        is_stop: impl Fn(usize) -> bool,
+        factor: &RBig,
+    ) -> Self {
+        let (Some(payoff), factor) = (self.payoff, Formula::from(factor.clone())) else {
+            return self;
+        };
         let mut arrivals = Vec::new();
         for from in (0..model.len()).filter(|&from| !is_stop(from)) {
             let ends = model.rows.columns(from).iter().filter(|&&to| is_paid(to as usize));
-            let paid = ends.map(|&to| ((from as u32, to), payoff.on_state(to as usize)));
+            let paid = ends.map(|&to| ((from as u32, to), payoff.on_state(to as usize) * &factor));
             arrivals.extend(paid.filter(|(_, amount)| !amount.is_zero()));
         }
         self.rewards
             .iter_mut()
             .for_each(|reward| reward.to_mut().add_on_moves(arrivals.iter().cloned()));
-        Ok(self)
+        self
     }
 
     /// What a run gets that starts in a state which is paid for, unless that is 0.
@@ -104,4 +119,13 @@ pub(super) fn only_on_moves(name: &str) -> Error {
     let reason =
         format!("a payoff is paid for a state, and {} has amounts only on moves", Quoted(name));
     Error::unsuitable(reason, Remedy::using(Setting::text("reward", name), "in its place"))
+}
+
+/// An outlook that reads some rewards and a payoff.
+pub(super) fn reading<'a>(rewards: &'a [String], payoff: &'a Option<String>) -> Outlook<'a> {
+    Outlook {
+        earned: rewards.iter().map(String::as_str).collect(),
+        paid: Vec::from_iter(payoff.as_deref()),
+        ..Outlook::default()
+    }
 }

@@ -7,6 +7,7 @@ use dashu_ratio::RBig;
 use num_rational::BigRational;
 
 use crate::notation::numeral::parse_number;
+use crate::solve::arithmetic::{Accumulator, Arithmetic, Value};
 use crate::{Chain, Result};
 
 /// Where a [`Question`](crate::present::Question) starts from. The default is the chain's own start, which
@@ -192,6 +193,20 @@ impl<'a> Origins<'a> {
             Some(&state) => vec![(state as u32, RBig::ONE)].into(),
             None => self.mixture.unwrap_or_default().into(),
         }
+    }
+
+    /// The mean at a subject's start of a value for each state.
+    pub(crate) fn mean<A: Arithmetic>(
+        self,
+        subject: usize,
+        values: &[A::Value],
+        arithmetic: &A,
+    ) -> A::Value {
+        let mut sum = <A::Value as Value>::Sum::default();
+        self.distribution(subject).iter().for_each(|(state, share)| {
+            sum.add(arithmetic.times_fraction(&values[*state as usize], share))
+        });
+        sum.take()
     }
 
     /// A subject's distribution as the start of a walk, without the states that have no place in it.

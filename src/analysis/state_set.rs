@@ -18,6 +18,9 @@ pub(crate) enum StateSet {
 
 /// For each state, whether one of the sets holds it.
 pub(super) fn marked(model: &Model, sets: &[StateSet]) -> Result<Vec<bool>> {
+    if let Some(original) = &model.original {
+        return Ok(marked(original, sets)?.repeat(model.len() / original.len()));
+    }
     let mut marked = vec![false; model.len()];
     for set in sets {
         match set {
@@ -34,10 +37,21 @@ pub(super) fn marked(model: &Model, sets: &[StateSet]) -> Result<Vec<bool>> {
 pub(super) fn target_or_outcomes(model: &Model, target: &[StateSet]) -> Result<Vec<bool>> {
     match target {
         [] => {
-            Ok((0..model.len()).map(|state| model.classes().outcome_of(state).is_some()).collect())
+            let (classes, states) = (model.original().classes(), model.original().len());
+            Ok((0..model.len()).map(|copy| classes.outcome_of(copy % states).is_some()).collect())
         }
         sets => marked(model, sets),
     }
+}
+
+/// The states where a run that waits for a target is followed no further: those of some sets, and the absorbing ones.
+pub(super) fn stops(model: &Model, sets: [&[StateSet]; 2]) -> Result<Vec<bool>> {
+    let marked = marked(model, &sets.concat())?;
+    Ok(marked
+        .into_iter()
+        .enumerate()
+        .map(|(state, is_marked)| is_marked || model.is_absorbing(state))
+        .collect())
 }
 
 pub(super) fn unmarked(marked: &[bool]) -> Vec<usize> {

@@ -62,6 +62,7 @@ impl Canonical {
             ));
         }
         model.check_numbers("the textbook's method")?;
+        model.check_unchanging("the textbook's method")?;
         let classes = model.classes();
         let transient = (0..model.len()).filter(|&state| classes.outcome_of(state).is_none());
         let transient: Vec<_> = transient.map(StateId::new).collect();

@@ -1,14 +1,16 @@
 //! Putting values in for a model's parameters, and checking what results.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 use num_traits::{One, Zero};
 
 use super::builder::{Builder, invalid_weight};
+use super::changing::{Steps, at_step};
 use super::edges::ScaledRows;
 use super::model::{Model, ParameterValues, Template};
-use super::names::nearest;
+use super::names::{Names, nearest};
 use super::reward::{Repeat, Reward};
 use super::weight::WeightKind;
 use crate::graph::rows::Rows;
@@ -22,7 +24,7 @@ const MAX_FREE_PARAMETERS: usize = 1000;
 impl Template {
     pub(crate) fn new(mut model: Model, values: ParameterValues) -> Self {
         model.list_parameters();
-        Self { model, values }
+        Self { model: model.into(), values }
     }
 
     /// Refuses a name that is no parameter here.
@@ -43,14 +45,13 @@ impl Template {
     }
 
     /// The model at the values. It is one of numbers if every parameter has one.
-    pub(crate) fn into_instance(self) -> Result<Model> {
+    pub(crate) fn into_instance(self) -> Result<Arc<Model>> {
         let Self { model: given, values } = &self;
         if !given.has_parameters() && !given.rows.has_formulas() {
             return Ok(self.model);
         }
         let free = given.parameters.iter().filter(|name| !values.contains_key(&***name));
-        let mut substitution =
-            Substitution { values, free: free.cloned().collect(), done: HashMap::default() };
+        let mut substitution = Substitution::new(values, free.cloned().collect(), &given.names);
         if substitution.free.len() > MAX_FREE_PARAMETERS {
             let count = substitution.free.len();
             return Err(Error::too_large(
@@ -58,29 +59,74 @@ impl Template {
                 [Action::SetValues(Vec::new()).into()],
             ));
         }
-        let mut model = substitution.moves(given)?;
-        let rewards = given.rewards.iter().map(|reward| substitution.reward(reward, given, &model));
-        model.rewards = rewards.collect::<Result<_>>()?;
+        let mut model = match &given.steps {
+            Some(steps) => substitution.steps(steps)?,
+            None => substitution.moves(given, given.names.clone())?,
+        };
+        model.rewards = substitution.rewards(given, &model)?;
+        if let Some(formula) =
+            substitution.done.values().map(|[_, own]| own).find(|own| own.has_extremes())
+        {
+            let calls =
+                formula.variables().filter(|name| name.ends_with(')')).map(Formula::variable);
+            let names = BTreeSet::from_iter(
+                calls.flat_map(|call| Vec::from_iter(call.parameters().map(String::from))),
+            );
+            let names = Vec::from_iter(names);
+            return Err(Error::unsuitable(
+                format!("min and max need numbers, and there is no value for {}", list(&names)),
+                Action::SetValues(names),
+            ));
+        }
         (model.start, model.labels) = (given.start.clone(), given.labels.clone());
         (model.symbols, model.notes) = (given.symbols.clone(), given.notes.clone());
         (model.parameters, model.choices) = (substitution.free, given.choices.clone());
         model.template = given.has_parameters().then(|| Arc::new(self));
-        Ok(model)
+        Ok(model.into())
     }
 }
 
-struct Substitution<'a> {
+pub(super) struct Substitution<'a> {
+    /// Of the states, which the steps of a chain do not have.
+    names: &'a Names,
     values: &'a ParameterValues,
     free: Variables,
     /// By address, with the formula itself to keep that in use. A large chain has few distinct weights.
     done: HashMap<usize, [Formula; 2]>,
 }
 
-impl Substitution<'_> {
+impl<'a> Substitution<'a> {
+    /// The formulas are numbered by the parameters that stay `free`.
+    pub(super) fn new(values: &'a ParameterValues, free: Variables, names: &'a Names) -> Self {
+        Self { names, values, free, done: HashMap::default() }
+    }
+
+    /// The moves and rewards of one step.
+    pub(super) fn step(&mut self, given: &Model) -> Result<Model> {
+        let mut step = self.moves(given, Names::Numbered(given.len()))?;
+        step.rewards = self.rewards(given, &step)?;
+        step.list_parameters();
+        Ok(step)
+    }
+
+    fn steps(&mut self, given: &Steps) -> Result<Model> {
+        let step = |(step, own): (usize, &Arc<Model>)| {
+            self.step(own).map(Arc::new).map_err(|error| error.within(at_step(step, &given.names)))
+        };
+        let each = given.each.iter().enumerate().map(step).collect::<Result<_>>()?;
+        Ok(Model::of_steps(self.names.clone(), Steps::new(each, given.names.clone(), given.then)))
+    }
+
+    fn rewards(&mut self, given: &Model, instance: &Model) -> Result<Vec<Reward>> {
+        given.rewards.iter().map(|reward| self.reward(reward, instance)).collect()
+    }
+
     fn of(&mut self, formula: &Formula) -> Formula {
         let Some(address) = formula.address() else { return formula.clone() };
-        let substitute =
-            || formula.substituted(|name| self.values.get(name)).numbered_by(&self.free);
+        let substitute = || match formula.at_values(&|name| self.values.get(name)) {
+            own if own.has_extremes() => own,
+            own => own.numbered_by(&self.free),
+        };
         self.done.entry(address).or_insert_with(|| [formula.clone(), substitute()])[1].clone()
     }
 
@@ -90,7 +136,7 @@ impl Substitution<'_> {
         for (to, formula) in given.given_weights(from) {
             let weight = self.of(&formula);
             if weight.is_negative() || weight.flaw().is_some() {
-                let [from, to] = [from, to].map(|state| given.names.get(state));
+                let [from, to] = [from, to].map(|state| self.names.get(state));
                 let (from, to, formula, weight) =
                     (Quoted(&from), Quoted(&to), formula.brief(), weight.brief());
                 return Err(Error::unsuitable(
@@ -105,7 +151,7 @@ impl Substitution<'_> {
         Ok(row)
     }
 
-    fn moves(&mut self, given: &Model) -> Result<Model> {
+    fn moves(&mut self, given: &Model, names: Names) -> Result<Model> {
         if self.free.is_empty() || !given.rows.has_formulas() {
             // Counts that turn out not to be whole are probabilities, as they would be in a file.
             let mut builder =
@@ -115,7 +161,8 @@ impl Substitution<'_> {
                     builder.push_formula(from, to as usize, weight);
                 }
             }
-            return builder.finish_named(given.names.clone());
+            let model = builder.assemble(&mut { names }, |_, _, _| false);
+            return model.map_err(|fault| fault.into_error(|state| self.names.get(state).into()));
         }
         let mut rows = Rows::empty();
         for from in 0..given.len() {
@@ -123,22 +170,23 @@ impl Substitution<'_> {
             let exit = row.iter().map(|(to, _)| *to as usize).find(|&to| to != from);
             if given.kind == WeightKind::Probabilities && !row.is_empty() && !total.is_one() {
                 return Err(Error::RowSum {
-                    state: given.names.get(from).into(),
+                    state: self.names.get(from).into(),
                     sum: total.brief(),
                 });
             }
             rows.push_as(row, total);
             let leaving: Formula = rows.leaving_as(from);
             if let Some(to) = exit.filter(|_| leaving.is_zero() || leaving.is_negative()) {
-                return Err(invalid_weight(given.names.get(from), given.names.get(to)));
+                return Err(invalid_weight(self.names.get(from), self.names.get(to)));
             }
         }
-        Ok(Model::new(ScaledRows { rows, scales: None }, given.kind, given.names.clone()))
+        Ok(Model::new(ScaledRows { rows, scales: None }, given.kind, names))
     }
 
     /// A move whose weight has become 0 earns nothing.
-    fn reward(&mut self, reward: &Reward, given: &Model, instance: &Model) -> Result<Reward> {
-        let name = |state: u32| Quoted(&given.names.get(state as usize)).to_string();
+    fn reward(&mut self, reward: &Reward, instance: &Model) -> Result<Reward> {
+        let names = self.names;
+        let name = |state: u32| Quoted(&names.get(state as usize)).to_string();
         let mut amount = |formula: &Formula, from: u32| match self.of(formula) {
             amount if amount.flaw().is_none() => Ok(amount),
             _ => Err(Error::unsuitable(
@@ -151,7 +199,8 @@ impl Substitution<'_> {
                 Remedy::edit("choose values that do not divide by zero"),
             )),
         };
-        let exists = |from: u32, to: u32| instance.rows.find(from as usize, to as usize).is_some();
+        let exists =
+            |from: u32, to: u32| instance.pattern().find(from as usize, to as usize).is_some();
         let (mut on_states, mut on_moves, mut on_repeats) = (Vec::new(), Vec::new(), Vec::new());
         for (state, formula) in &reward.on_states {
             on_states.push((*state, amount(formula, *state)?));
@@ -164,10 +213,7 @@ impl Substitution<'_> {
         for repeat in reward.on_repeats.iter().filter(|repeat| exists(repeat.from, repeat.to)) {
             let (from, to, share) = (repeat.from, repeat.to, amount(&repeat.share, repeat.from)?);
             if share.is_negative() {
-                return Err(invalid_weight(
-                    given.names.get(from as usize),
-                    given.names.get(to as usize),
-                ));
+                return Err(invalid_weight(names.get(from as usize), names.get(to as usize)));
             } else if !share.is_zero() {
                 on_repeats.push(Repeat { from, to, share, amount: amount(&repeat.amount, from)? });
             }

@@ -8,6 +8,7 @@ use dashu_ratio::RBig;
 use foldhash::HashSet;
 use unicode_normalization::UnicodeNormalization;
 
+use super::changing::Steps;
 use super::choices::Choices;
 use super::classes::Classes;
 use super::edges::ScaledRows;
@@ -31,6 +32,11 @@ pub(crate) struct Model {
     pub(crate) kind: WeightKind,
     /// In a decision process these hold the moves and what they earn, and the rows are empty.
     pub(crate) choices: Option<Arc<Choices>>,
+    /// In a chain that changes with time these hold the moves, and the rows are those of the first step. The
+    /// rewards here are earned at every step, besides the steps' own.
+    pub(crate) steps: Option<Arc<Steps>>,
+    /// What this model is the [timeline](super::timeline) of.
+    pub(crate) original: Option<Arc<Self>>,
     /// See [`Self::scale`].
     scales: Option<Naturals>,
     pub(crate) names: Names,
@@ -72,7 +78,7 @@ pub(crate) type ParameterValues = BTreeMap<String, RBig>;
 /// A model as it was given, and the values of some of its parameters. Its rows need not sum to 1 yet.
 #[derive(Clone, Debug)]
 pub(crate) struct Template {
-    pub(crate) model: Model,
+    pub(crate) model: Arc<Model>,
     pub(crate) values: ParameterValues,
 }
 
@@ -88,6 +94,8 @@ impl Model {
             rows,
             kind,
             choices: None,
+            steps: None,
+            original: None,
             scales,
             names,
             symbols,
@@ -100,6 +108,10 @@ impl Model {
             classes,
             spelled_names,
         }
+    }
+
+    pub(super) fn scaled_rows(&self) -> ScaledRows {
+        ScaledRows { rows: self.rows.clone(), scales: self.scales.clone() }
     }
 
     pub(super) fn into_parts(self) -> (ScaledRows, Names) {
@@ -161,6 +173,8 @@ impl Model {
                 names.extend(formula.parameters().map(Box::from));
             }
         }
+        let steps = self.steps.iter().flat_map(|steps| &steps.each);
+        names.extend(steps.flat_map(|step| step.parameters.iter().cloned()));
         self.parameters = names.into_iter().collect();
     }
 
@@ -207,7 +221,17 @@ impl Model {
     }
 
     pub(crate) fn classes(&self) -> &Classes {
-        self.classes.get_or_init(|| Classes::new(&self.rows))
+        self.classes.get_or_init(|| Classes::new(self.pattern()))
+    }
+
+    /// Rows with an entry for each move that some step has.
+    pub(crate) fn pattern(&self) -> &Rows {
+        self.steps.as_ref().map_or(&self.rows, |steps| &steps.pattern)
+    }
+
+    /// The model whose states the user knows.
+    pub(crate) fn original(&self) -> &Self {
+        self.original.as_deref().unwrap_or(self)
     }
 
     pub(crate) fn own_start(&self) -> Result<&[(u32, RBig)]> {
@@ -217,13 +241,13 @@ impl Model {
     pub(crate) fn is_absorbing(&self, state: usize) -> bool {
         match &self.choices {
             Some(choices) => choices.is_absorbing(state),
-            None => self.rows.columns(state).iter().all(|&to| to as usize == state),
+            None => self.pattern().columns(state).iter().all(|&to| to as usize == state),
         }
     }
 
     /// For each state, whether another may lead to it.
     pub(crate) fn entered(&self) -> Vec<bool> {
-        self.choices.as_ref().map_or_else(|| self.rows.entered(), |choices| choices.entered())
+        self.choices.as_ref().map_or_else(|| self.pattern().entered(), |choices| choices.entered())
     }
 
     /// The first state that has no moves, not even a loop.
@@ -234,7 +258,7 @@ impl Model {
     pub(crate) fn lacks_moves(&self, state: usize) -> bool {
         match &self.choices {
             Some(choices) => choices.actions.get(choices.of(state).start).is_none(),
-            None => self.rows.columns(state).is_empty(),
+            None => self.pattern().columns(state).is_empty(),
         }
     }
 

@@ -17,6 +17,8 @@ pub(crate) enum Names {
     Valued(Arc<dyn Valuations>),
     /// Some states, and then a name for each of their choices. These serve while the choices' rows are checked.
     WithChoices(Box<Names>, Box<ActionNames>),
+    /// Some states, so many times over.
+    Repeated(Box<Names>, usize),
 }
 
 /// Whose each choice is, and what its action is called.
@@ -53,6 +55,7 @@ impl Names {
             Self::Numbered(count) => *count,
             Self::Listed(table) => table.len(),
             Self::Valued(states) => states.len(),
+            Self::Repeated(states, times) => states.len() * times,
             Self::WithChoices(states, actions) => states.len() + actions.owners.len(),
         }
     }
@@ -63,6 +66,7 @@ impl Names {
             Self::Numbered(_) => state.to_string().into(),
             Self::Listed(table) => table.get(state).into(),
             Self::Valued(states) => states.name(state).into(),
+            Self::Repeated(states, _) => states.get(state % states.len()),
             Self::WithChoices(states, actions) => {
                 let Some(choice) = state.checked_sub(states.len()) else {
                     return states.get(state);
@@ -77,7 +81,7 @@ impl Names {
             Self::Numbered(count) => plain_number(name).filter(|state| state < count),
             Self::Listed(table) => table.find(name),
             Self::Valued(states) => states.find(name),
-            Self::WithChoices(states, _) => states.find(name),
+            Self::WithChoices(states, _) | Self::Repeated(states, _) => states.find(name),
         }
     }
 
@@ -96,7 +100,9 @@ impl Names {
     /// The names that were spelled out.
     pub(crate) fn listed(&self) -> impl Iterator<Item = &str> {
         let table = match self {
-            Self::Numbered(_) | Self::Valued(_) | Self::WithChoices(..) => None,
+            Self::Numbered(_) | Self::Valued(_) | Self::WithChoices(..) | Self::Repeated(..) => {
+                None
+            }
             Self::Listed(table) => Some(table),
         };
         table.into_iter().flat_map(NameTable::iter)

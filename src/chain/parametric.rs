@@ -124,7 +124,7 @@ impl Formula {
         values: impl IntoIterator<Item = (impl AsRef<str>, impl Weight)>,
     ) -> Result<BigRational> {
         let values = exact_values(values)?;
-        let result = self.substituted(|name| values.get(name));
+        let result = self.at_values(&|name| values.get(name));
         let (reason, advice) = match (result.as_fraction(), result.flaw()) {
             (Some(value), _) => return Ok(value),
             (None, Some(_)) => ("the formula is undefined at these values".into(), "choose others"),
@@ -139,7 +139,7 @@ impl Formula {
 
 impl Parametric {
     pub(crate) fn of(template: Template) -> Result<Self> {
-        Ok(Self { chain: Chain::from_model(template.into_instance()?) })
+        Ok(Self { chain: Chain { model: template.into_instance()?, values: None } })
     }
 
     /// A chain from `(from, to, weight)` moves between named states. A [`Builder`] also takes rewards
@@ -195,7 +195,7 @@ impl Parametric {
         &self,
         values: impl IntoIterator<Item = (impl AsRef<str>, impl Weight)>,
     ) -> Result<Self> {
-        let (mut template, values) = (self.clone().into_template(), exact_values(values)?);
+        let (mut template, values) = (self.template(), exact_values(values)?);
         values.keys().try_for_each(|name| template.check_name(name))?;
         template.values.extend(values);
         Self::of(template)
@@ -256,7 +256,7 @@ impl Parametric {
                 checked_amount(name, Some(amount.into()))?,
             ));
         }
-        let Template { mut model, values } = self.into_template();
+        let (mut model, values) = self.into_given();
         model.reward_mut(name).add_on_states(added);
         Self::of(Template::new(model, values))
     }
@@ -272,27 +272,26 @@ impl Parametric {
             let ends = (self.chain.position(from)? as u32, self.chain.position(to)? as u32);
             added.push((ends, checked_amount(name, Some(amount.into()))?));
         }
-        let Template { mut model, values } = self.into_template();
+        let (mut model, values) = self.into_given();
         model.reward_mut(name).add_on_moves(added);
         Self::of(Template::new(model, values))
     }
 
     fn changed(self, change: impl FnOnce(Chain) -> Result<Chain>) -> Result<Self> {
-        let Template { model, values } = self.into_template();
-        Self::of(Template {
-            model: Arc::unwrap_or_clone(change(Chain::from_model(model))?.model),
-            values,
-        })
+        let (model, values) = self.into_given();
+        Self::of(Template { model: change(Chain::from_model(model))?.model, values })
     }
 
-    fn into_template(self) -> Template {
-        match &self.chain.model.template {
-            Some(template) => Template::clone(template),
-            None => Template {
-                model: Arc::<Model>::unwrap_or_clone(self.chain.model),
-                values: Default::default(),
-            },
-        }
+    pub(crate) fn template(&self) -> Template {
+        let own = || Template { model: self.chain.model.clone(), values: Default::default() };
+        self.chain.model.template.as_deref().map_or_else(own, Template::clone)
+    }
+
+    /// The model as it was given, which is copied only if it is shared, and the values.
+    fn into_given(self) -> (Model, ParameterValues) {
+        let Template { model, values } = self.template();
+        drop(self);
+        (Arc::unwrap_or_clone(model), values)
     }
 }
 

@@ -3,11 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::changing::check_size;
 use super::definition::{Chain, Named, StateType};
 use super::process::Process;
 use super::state::State;
 use super::state_id::StateId;
-use crate::{Error, Remedy, Result};
+use crate::Result;
 
 /// A policy without its process.
 #[derive(Clone, Default)]
@@ -30,15 +31,6 @@ pub(crate) struct Switch {
 pub struct Policy<S = Named> {
     pub(crate) process: Process<S>,
     pub(crate) plan: Arc<Plan>,
-}
-
-pub(crate) fn changes_with_time() -> Error {
-    Error::unsuitable(
-        "a policy under a horizon changes with the steps that are left, so it makes no chain with fixed rows",
-        Remedy::edit(
-            "find a policy without a horizon, or put the steps that are left into the states",
-        ),
-    )
 }
 
 impl<S: StateType> Policy<S> {
@@ -81,17 +73,27 @@ impl<S: StateType> Policy<S> {
         })
     }
 
-    /// The chain in which each state takes its action. Every question of a chain can be asked of it.
+    /// The chain in which each state takes its action. Under a horizon it changes with time, and starts with all the
+    /// steps left.
     ///
     /// # Errors
-    /// If the policy is under a horizon.
+    /// If the horizon is 0, or the chain would be past a limit.
     pub fn chain(&self) -> Result<Chain<S>> {
-        if self.plan.horizon.is_some() {
-            return Err(changes_with_time());
+        let (choices, Plan { horizon, switches, .. }) = (self.process.choices(), &*self.plan);
+        let Some(horizon) = *horizon else { return self.process.under_choices(&self.plan.choices) };
+        check_size(horizon, choices.state_count())?;
+        let mut taken =
+            Vec::from_iter((0..choices.state_count()).map(|state| choices.of(state).start as u32));
+        let (mut steps, mut switches) = (Vec::new(), switches.iter().peekable());
+        for steps_left in 1..=horizon {
+            while let Some(switch) = switches.next_if(|switch| switch.steps_left <= steps_left) {
+                taken[choices.owner(switch.choice as usize)] = switch.choice;
+            }
+            let is_the_most = steps_left == horizon
+                || switches.peek().is_some_and(|next| next.steps_left == steps_left + 1);
+            steps.push(is_the_most.then(|| taken.clone()));
         }
-        self.process.mixing(&|state| {
-            self.plan.choices[state] as usize..self.plan.choices[state] as usize + 1
-        })
+        self.process.under_steps(steps.into_iter().rev())
     }
 }
 

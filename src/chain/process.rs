@@ -2,10 +2,12 @@
 
 use std::fmt::{self, Debug};
 use std::hash::Hash;
+use std::sync::Arc;
 
 use dashu_int::UBig;
 
 use super::builder::Builder;
+use super::changing::check_size;
 use super::choices::Choices;
 use super::definition::{Chain, Named, StateType};
 use super::explore::{Explorer, Successors};
@@ -86,6 +88,7 @@ impl Process {
     pub(crate) fn of(chain: Chain) -> Result<Self> {
         let model = &*chain.model;
         model.check_numbers("a decision process")?;
+        model.check_unchanging("a decision process")?;
         if model.choices.is_some() {
             return Ok(Self { chain });
         } else if model.has_rates() {
@@ -140,7 +143,7 @@ impl<S: StateType> Process<S> {
         for (state, action) in policy {
             self.take(&mut taken, self.chain.position(state)?, action.as_ref())?;
         }
-        self.under_taken(&taken)
+        self.under_choices(&self.completed(&taken)?)
     }
 
     /// Notes that a state takes the named action.
@@ -168,15 +171,67 @@ impl<S: StateType> Process<S> {
         Ok(())
     }
 
-    pub(crate) fn under_taken(&self, taken: &[Option<usize>]) -> Result<Chain<S>> {
+    /// Each state's choice, if every state that has several was given one.
+    pub(crate) fn completed(&self, taken: &[Option<usize>]) -> Result<Vec<u32>> {
         if let Some(state) = self.choices().deciding().find(|&state| taken[state].is_none()) {
             let reason =
                 format!("the policy has no action for {}", Quoted(&self.chain.name_at(state)));
             return Err(self.lacking(state, reason));
         }
-        self.mixing(&|state| {
-            taken[state].map_or(self.choices().of(state), |choice| choice..choice + 1)
-        })
+        Ok((0..taken.len())
+            .map(|state| taken[state].unwrap_or(self.choices().of(state).start) as u32)
+            .collect())
+    }
+
+    pub(crate) fn under_choices(&self, taken: &[u32]) -> Result<Chain<S>> {
+        self.mixing(&|state| taken[state] as usize..taken[state] as usize + 1)
+    }
+
+    /// [`Self::under`] for a policy under a horizon, whose items also have the number of steps that are left, from 1.
+    /// The chain changes with time, and starts with the most steps left.
+    ///
+    /// # Errors
+    /// Those of [`Self::under`] for each number of steps.
+    pub fn under_horizon(
+        &self,
+        policy: impl IntoIterator<Item = (impl State<S>, impl AsRef<str>, u64)>,
+    ) -> Result<Chain<S>> {
+        let mut steps = Vec::new();
+        for (state, action, steps_left) in policy {
+            self.take_with(&mut steps, steps_left, self.chain.position(state)?, action.as_ref())?;
+        }
+        self.under_all(&steps)
+    }
+
+    /// [`Self::take`] for one of some lists, which go by the steps that are left.
+    pub(crate) fn take_with(
+        &self,
+        steps: &mut Vec<Vec<Option<usize>>>,
+        steps_left: u64,
+        state: usize,
+        action: &str,
+    ) -> Result<()> {
+        check_size(steps_left, self.chain.state_count())?;
+        let none_left = || {
+            Error::unsuitable(
+                "no action is taken with 0 steps left",
+                Remedy::edit("count them from 1"),
+            )
+        };
+        let number = (steps_left as usize).checked_sub(1).ok_or_else(none_left)?;
+        steps.resize_with(steps.len().max(number + 1), || vec![None; self.chain.state_count()]);
+        self.take(&mut steps[number], state, action)
+    }
+
+    pub(crate) fn under_all(&self, steps: &[Vec<Option<usize>>]) -> Result<Chain<S>> {
+        let completed = |(number, taken): (usize, &Vec<_>)| {
+            self.completed(taken)
+                .map(Some)
+                .map_err(|error| error.within(format!("with {} steps left", number + 1)))
+        };
+        self.under_steps(
+            steps.iter().enumerate().rev().map(completed).collect::<Result<Vec<_>>>()?.into_iter(),
+        )
     }
 
     fn lacking(&self, state: usize, reason: String) -> Error {
@@ -199,12 +254,34 @@ impl<S: StateType> Process<S> {
         self.mixing(&|state| self.choices().of(state))
     }
 
+    /// The chain that changes with time, in which each state takes the choice that it has with so many steps left. Those
+    /// of the first step come first, and a step without a list takes the same choices as the one before.
+    pub(crate) fn under_steps(
+        &self,
+        taken: impl ExactSizeIterator<Item = Option<Vec<u32>>>,
+    ) -> Result<Chain<S>> {
+        let (own, mut each) = (&self.chain.model, Vec::<Arc<Model>>::new());
+        check_size(taken.len() as u64, own.len() + self.choices().weights().len())?;
+        for taken in taken {
+            let Some(taken) = taken else {
+                each.extend(each.last().cloned());
+                continue;
+            };
+            let choice = |state: usize| taken[state] as usize..taken[state] as usize + 1;
+            each.push(mixture(own, self.choices(), Names::Numbered(own.len()), &choice)?.into());
+        }
+        let names = (1..=each.len()).rev().map(|left| format!("steps_left={left}")).collect();
+        let model = with_attachments(Model::changing(own.names.clone(), each, names)?, own);
+        Ok(Chain { model: model.into(), values: self.chain.values.clone() })
+    }
+
     /// The chain in which each state takes some of its choices equally often.
     pub(crate) fn mixing(
         &self,
         taken: &dyn Fn(usize) -> std::ops::Range<usize>,
     ) -> Result<Chain<S>> {
-        let model = mixture(&self.chain.model, self.choices(), taken)?;
+        let own = &self.chain.model;
+        let model = with_attachments(mixture(own, self.choices(), own.names.clone(), taken)?, own);
         Ok(Chain { model: model.into(), values: self.chain.values.clone() })
     }
 }
@@ -212,6 +289,7 @@ impl<S: StateType> Process<S> {
 fn mixture(
     model: &Model,
     choices: &Choices,
+    names: Names,
     taken: &dyn Fn(usize) -> std::ops::Range<usize>,
 ) -> Result<Model> {
     let has_counts = model.has_counts() && (0..model.len()).all(|state| taken(state).len() == 1);
@@ -230,7 +308,7 @@ fn mixture(
             }
         }
     }
-    Ok(with_attachments(builder.finish_named(model.names.clone())?, model))
+    builder.finish_named(names)
 }
 
 /// A model with all that another of the same states and rewards has attached to its states.

@@ -8,6 +8,7 @@ mod output;
 mod progress;
 mod rendering;
 mod starts;
+mod study;
 mod terminal;
 mod tips;
 mod wording;
@@ -24,7 +25,7 @@ use starts::Initial;
 
 use crate::analysis::{
     CheckOptions, PassageOptions, ReachOptions, SensitivityOptions, SolveOptions,
-    StationaryOptions, StepOptions, TimeOptions, TotalOptions, VisitsOptions,
+    StationaryOptions, StepOptions, TimeOptions, TotalOptions, TuneOptions, VisitsOptions,
 };
 
 /// Exact answers about Markov chains: where they end, how long they take and how often they visit
@@ -84,14 +85,21 @@ enum Command {
     /// Without a start among the options, it answers from every state, even if the file has a start.
     #[command(after_help = "Example:\n  absorb passage biomes.csv --wide")]
     Passage(Asking<PassageOptions>),
-    /// Which move, state, label or parameter matters most to an answer
+    /// Which move, state, label or parameter matters most to an answer, or how sure it is
     ///
-    /// The answer is the chance of reaching a target, or the mean steps or reward until the target or an
-    /// outcome.
+    /// The answer is the chance of reaching a target, the mean steps or reward until the target or an outcome, or a
+    /// reward within a horizon, with a discount or in the long run.
     #[command(after_help = "Example:\n  absorb sensitivity dungeon.csv --from Lobby --target Boss")]
     Sensitivity(Asking<SensitivityOptions>),
     /// The best actions in a decision process, for one player or two, and their value
     Best(best::Best),
+    /// The value of a parameter that gives a wanted chance, time or total
+    ///
+    /// The objective is proved to reach V among the values that round to the answer, which has six digits by default.
+    #[command(
+        after_help = "Example:\n  absorb tune drop.csv --from go --find p=0..1 --target won --within 50 --equal 0.5"
+    )]
+    Tune(Asking<TuneOptions>),
     /// Check properties in PRISM's language, such as P=? [ F "won" ]
     Verify(verify::Verify),
     /// Draw seeded runs, one on each line
@@ -133,6 +141,7 @@ fn execute(arguments: Arguments) -> anyhow::Result<()> {
         Command::Stationary(command) => command.run(),
         Command::Sensitivity(command) => command.run(),
         Command::Best(command) => command.run(),
+        Command::Tune(command) => command.run(),
         Command::Verify(command) => command.run(),
         Command::Sample(command) => command.run(),
         Command::Fit(command) => command.run(),

@@ -62,5 +62,6 @@ fn describe(phase: Phase) -> &'static str {
         Phase::Reducing => "reducing fractions",
         Phase::Stepping => "stepping",
         Phase::Choosing => "choosing actions",
+        Phase::Sweeping => "sweeping",
     }
 }

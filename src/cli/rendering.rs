@@ -3,7 +3,8 @@
 use anyhow::Result;
 
 use super::{output, progress, terminal, wording};
-use crate::present::{Answer, Layout, Question, Starts, Style};
+use crate::chain::{Scenario, Scenarios};
+use crate::present::{Answer, Layout, Question, Starts, Style, Sweep};
 use crate::{Action, Chain, Note, NoteKind, Precision, Remedy};
 
 #[derive(clap::Args)]
@@ -51,6 +52,22 @@ impl Rendering {
             .with(Remedy::new(Action::Digits, "to get a proved answer sooner"));
         let ask = || question.ask(chain, starts, precision);
         Ok(progress::watch_with_note(has_fractions.then_some(slow), ask)?)
+    }
+
+    /// Prints the answer that `ask` gives in each scenario.
+    pub(super) fn sweep(
+        &self,
+        scenarios: &Scenarios,
+        ask: impl Fn(Scenario, Precision) -> crate::Result<Answer> + Sync,
+    ) -> Result<()> {
+        let precision = self.style().precision();
+        let sweep =
+            progress::watch(|| Sweep::run(scenarios.clone(), |scenario| ask(scenario, precision)))?;
+        output::write_to(None, |output| Ok(sweep.write(self.style(), output)?))?
+            .iter()
+            .for_each(terminal::note);
+        std::mem::forget(sweep);
+        Ok(())
     }
 
     pub(super) fn print(&self, answer: Answer) -> Result<()> {

@@ -1,6 +1,5 @@
 //! The arguments that give a chain one start.
 
-use anyhow::Result;
 use clap::Args;
 
 use crate::Chain;
@@ -21,7 +20,7 @@ pub(crate) struct Initial {
 
 impl Initial {
     /// The chain, with the start that the arguments give in place of its own.
-    pub(crate) fn apply(&self, chain: Chain) -> Result<Chain> {
+    pub(crate) fn apply(&self, chain: Chain) -> crate::Result<Chain> {
         Ok(match (&self.from, &self.initial) {
             (Some(state), _) => chain.with_start([(state, 1)])?,
             (_, Some(StartWeights(weights))) => {

@@ -1,5 +1,6 @@
 //! What a [`Reader`] does with a file: it reads or builds the model, adds what stands beside it, and follows a policy.
 
+use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -7,6 +8,7 @@ use super::checkers::companions::read_companions;
 use super::kind::Format;
 use super::policy;
 use super::reader::Reader;
+use super::scenario_table::read_scenarios;
 use super::source::Source;
 use super::state_table::attach;
 use super::text::context::{Arrangement, Context};
@@ -20,6 +22,7 @@ use crate::language::exploration::{Scope, build};
 use crate::language::program::Program;
 use crate::language::syntax::model::is_model;
 use crate::message::fault::Parsed;
+use crate::number::convert::to_rational;
 use crate::{Action, Chain, Error, Parametric, Process, Result};
 
 /// A file that has been read, or a model whose states are still to be built.
@@ -30,15 +33,39 @@ pub(crate) enum Opened {
 
 impl Reader {
     pub(super) fn load(&self, bytes: &[u8], path: Option<&Path>) -> Result<Parametric> {
-        match self.begin(bytes, path)? {
+        if let Some((name, value)) = &self.options.unknown {
+            let reader = Self { options: Options { unknown: None, ..self.options.clone() } };
+            let at_a_value = |error| {
+                reader
+                    .clone()
+                    .set(name, to_rational(value.clone()))
+                    .load(bytes, path)
+                    .ok()
+                    .filter(|read| read.parameters().any(|(own, _)| own == name))
+                    .ok_or(error)
+            };
+            return reader.clone().parameter(name).load(bytes, path).or_else(at_a_value);
+        }
+        let reader = self.prepared()?;
+        match reader.begin(bytes, path)? {
             Opened::Built(chain) => Ok(Parametric { chain }),
-            Opened::Program(program) => self.build_whole(*program),
+            Opened::Program(program) => reader.build_whole(*program),
         }
     }
 
+    /// The same reader with any schedule read, if its options make sense.
+    pub(crate) fn prepared(&self) -> Result<Cow<'_, Self>> {
+        let mut reader = Cow::Borrowed(self);
+        if let Some(path) = self.options.schedule.as_ref().filter(|_| self.options.steps.is_none())
+        {
+            reader.to_mut().options.steps =
+                Some(self.with_table(path, &mut read_scenarios)?.into());
+        }
+        reader.options.check().map(|()| reader)
+    }
+
     /// Reads all of a file, unless it is a model in the PRISM language.
-    fn begin(&self, bytes: &[u8], path: Option<&Path>) -> Result<Opened> {
-        self.options.check()?;
+    pub(super) fn begin(&self, bytes: &[u8], path: Option<&Path>) -> Result<Opened> {
         let input_format = self.options.input_format.or_else(|| Format::of_extension(path?));
         let (file, options) =
             (path.map(Path::to_string_lossy), &Options { input_format, ..self.options.clone() });
@@ -47,9 +74,13 @@ impl Reader {
         if input_format.map_or_else(|| is_model(source.text()), |format| format == Format::Prism) {
             context.arrangement = Arrangement::Model;
             context.check_options().map_err(|fault| source.error(file.as_deref(), fault))?;
-            return Ok(Opened::Program(
-                Program::new(source.text(), file.as_deref(), self.settings())?.into(),
-            ));
+            let mut program = Program::new(source.text(), file.as_deref(), self.settings())?;
+            let constants = &program.tree.definitions.constants;
+            let is_constant = |name: &&str| constants.iter().any(|own| *own.name.text == **name);
+            let scheduled =
+                Vec::from_iter(options.scheduled().filter(is_constant).map(String::from));
+            program.settings.parameters.extend(scheduled);
+            return Ok(Opened::Program(program.into()));
         }
         let model = source.read_model(&mut context).and_then(|model| context.conclude_with(model));
         let mut model = model.map_err(|fault| source.error(file.as_deref(), fault))?;
@@ -73,7 +104,7 @@ impl Reader {
     }
 
     pub(crate) fn settings(&self) -> Settings {
-        let (Parameters { values, declared, .. }, given) =
+        let (Parameters { values, .. }, given) =
             (Parameters::of(&self.options), self.options.set.iter());
         let truths = given.filter_map(|(name, value)| {
             if let ParameterValue::Truth(truth) = value {
@@ -82,7 +113,11 @@ impl Reader {
                 None
             }
         });
-        Settings { numbers: values, truths: truths.collect(), parameters: declared }
+        Settings {
+            numbers: values,
+            truths: truths.collect(),
+            parameters: self.options.parameter.iter().cloned().collect(),
+        }
     }
 
     /// For some properties: a model with choices keeps them, and the values of the properties' own constants are left out.
@@ -92,7 +127,7 @@ impl Reader {
         path: Option<&Path>,
         is_theirs: &dyn Fn(&str) -> bool,
     ) -> Result<Opened> {
-        let mut reader = self.for_properties();
+        let mut reader = self.prepared()?.for_properties();
         reader.options.set.retain(|(name, _)| !is_theirs(name));
         reader.begin(bytes, path)
     }
@@ -115,7 +150,7 @@ impl Reader {
     }
 
     /// Works on the rows of a further file.
-    fn with_table<T>(
+    pub(super) fn with_table<T>(
         &self,
         path: &Path,
         work: &mut dyn FnMut(&Tabular, &mut Context) -> Parsed<T>,

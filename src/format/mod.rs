@@ -13,6 +13,8 @@ mod checkers;
 mod deserialize;
 mod dispatch;
 mod edges;
+#[cfg(feature = "cli")]
+mod family;
 mod frame;
 mod json;
 mod kind;
@@ -26,6 +28,7 @@ mod policy;
 mod read_back;
 mod reader;
 mod readings;
+mod scenario_table;
 mod sequences;
 mod source;
 mod state_table;
@@ -37,6 +40,8 @@ pub use crate::notation::numeral::parse_number;
 pub use crate::number::printing::{Printer, decimal};
 #[cfg(feature = "cli")]
 pub(crate) use checkers::companions::first_companion;
+#[cfg(feature = "cli")]
+pub(crate) use family::Family;
 pub use frame::{Column, Frame};
 pub(crate) use json::streamed;
 pub use kind::Format;

@@ -1,4 +1,4 @@
-//! A policy as a table, with the columns `state` and `action`.
+//! A policy as a table, with the columns `state` and `action`, and under a horizon `steps_left`.
 
 use std::io::{self, Write};
 
@@ -6,8 +6,9 @@ use super::text::csv_output::{csv_writer, io_error};
 use super::text::headings::{find_column, without_point_zero};
 use super::text::spreadsheet::{as_cell, as_name};
 use super::text::tabular::{Next, Tabular};
-use crate::chain::policy::changes_with_time;
-use crate::message::fault::{Fault, Parsed};
+
+use crate::message::fault::{Fault, Parsed, refuse};
+use crate::message::quoting::Quoted;
 use crate::{Chain, Policy, Process, StateType};
 
 const STATE: &str = "state";
@@ -29,22 +30,28 @@ pub(super) fn follow(file: &Tabular, process: &Process) -> Parsed<Chain> {
             .at(at)
             .advising("start it with the line state,action"));
     };
-    if column(STEPS_LEFT).is_some() {
-        return Err(Fault::from(changes_with_time()).at(at));
-    }
-    let (model, mut taken) = (&process.chain.model, vec![None; process.chain.state_count()]);
+
+    let (model, steps_column, mut steps) =
+        (&process.chain.model, column(STEPS_LEFT), vec![vec![None; process.chain.state_count()]]);
     file.visit_rows(at, &mut |line, cells| {
         let [state, action] =
             [states, actions].map(|column| as_name(cells.get(column).copied().unwrap_or_default()));
         if line > at && cells.iter().any(|cell| !cell.is_empty()) {
+            let left =
+                steps_column.map_or("1", |column| cells.get(column).copied().unwrap_or_default());
+            let Ok(steps_left) = without_point_zero(left).unwrap_or(left).parse() else {
+                let left = Quoted(left);
+                refuse!(line, "{left} is not a number of steps", "write a whole number from 1");
+            };
             // A spreadsheet or pandas may have made 3.0 of the name 3.
             let found =
                 model.names.find(state).or_else(|| model.names.find(without_point_zero(state)?));
             let state = found.map_or_else(|| model.state(state), Ok);
             let took = state.and_then(|state| {
                 let is_known = process.choices().named(state, action).is_some();
-                process.take(
-                    &mut taken,
+                process.take_with(
+                    &mut steps,
+                    steps_left,
                     state,
                     without_point_zero(action).filter(|_| !is_known).unwrap_or(action),
                 )
@@ -53,7 +60,11 @@ pub(super) fn follow(file: &Tabular, process: &Process) -> Parsed<Chain> {
         }
         Ok(Next::Row)
     })?;
-    Ok(process.under_taken(&taken)?)
+    Ok(if steps_column.is_some() {
+        process.under_all(&steps)
+    } else {
+        process.under_choices(&process.completed(&steps[0])?)
+    }?)
 }
 
 impl<S: StateType> Policy<S> {

@@ -10,6 +10,7 @@ use super::kind::Format;
 use super::listing::Listing;
 use super::text::file::read_file;
 use super::text::options::{ChosenColumns, Contents, Options, ParameterValue};
+use crate::chain::{Scenario, ScenarioValue, Scenarios, Then};
 use crate::{Chain, Error, Note, Parametric, Process, Result, Weight};
 
 /// Reads a chain file, with options.
@@ -192,6 +193,37 @@ impl Reader {
         self
     }
 
+    /// Makes the chain change with time. See [`Parametric::with_schedule`].
+    pub fn schedule(mut self, schedule: Scenarios) -> Self {
+        self.options.steps = Some(schedule.into());
+        self
+    }
+
+    /// Names the column of an edge list whose numbers each have a matrix, in rising order. A line with a blank there
+    /// holds at every step.
+    pub fn step_column(mut self, column: &str) -> Self {
+        self.options.step_column = Some(column.into());
+        self
+    }
+
+    /// Says what a chain that changes with time does after its last step.
+    pub fn then(mut self, then: Then) -> Self {
+        self.options.then = Some(then);
+        self
+    }
+
+    /// Gives some parameters or constants the values of a scenario.
+    pub fn scenario(mut self, scenario: Scenario) -> Self {
+        for (name, value) in scenario.values() {
+            self = match value {
+                ScenarioValue::Number(number) => self.set(name, number),
+                ScenarioValue::Truth(truth) => self.set_bool(name, *truth),
+                ScenarioValue::Name(_) => self,
+            };
+        }
+        self
+    }
+
     /// Gives a parameter a value, in place of any that the file gives it. It may be called again.
     pub fn set(mut self, name: &str, value: impl Weight) -> Self {
         self.options.set.push((name.into(), ParameterValue::Number(value.exact())));
@@ -240,8 +272,7 @@ impl Reader {
 
     /// Reads a table or an edge list from memory, as its CSV would be read.
     pub fn read_frame(&self, frame: Frame) -> Result<Parametric> {
-        self.options.check()?;
-        self.settle(frame.read(&self.options)?)
+        self.settle(frame.read(&self.prepared()?.options)?)
     }
 
     /// [`Self::open`] for a decision process. A chain is a process in which each state has one action.
@@ -268,7 +299,7 @@ impl Reader {
     /// # Errors
     /// If a parameter was set to a fraction over zero.
     pub fn listing(&self) -> Result<Listing> {
-        self.options.check().map(|()| Listing::new(&self.options))
+        Ok(Listing::new(&self.prepared()?.options))
     }
 }
 

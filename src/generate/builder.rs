@@ -1,5 +1,7 @@
 //! From an exact chain to a sampler: its start, its length and where its runs end.
 
+use std::sync::Arc;
+
 use dashu_int::UBig;
 use dashu_ratio::{RBig, Relaxed};
 
@@ -14,6 +16,7 @@ use crate::analysis::linear::reachability::Reachability;
 use crate::analysis::reach::calculation::Reaching;
 use crate::analysis::starts::Origins;
 use crate::chain::model::Model;
+use crate::chain::timeline::{Outlook, Timeline};
 use crate::message::quoting::{list, list_of};
 use crate::number::extended::{ExtendedFloat, shares};
 use crate::{Chain, Error, Named, Precision, Remedy, Result, State, StateId, StateType, Weight};
@@ -129,7 +132,51 @@ impl<S: StateType> SamplerBuilder<'_, S> {
         self.build(self.chain.model.own_start()?)
     }
 
+    fn states(&self) -> usize {
+        self.chain.model.original().len()
+    }
+
+    /// For a chain that changes with time.
+    fn on_timeline(&self, start: &[(u32, RBig)]) -> Result<Sampler> {
+        let own = &self.chain.model;
+        let ends = match self.ends.clone().transpose()? {
+            None if self.arrival == Arrival::First => Some(absorbing_ends(own)?),
+            ends => ends,
+        };
+        let stops = ends
+            .clone()
+            .filter(|_| self.length.is_none() || self.arrival == Arrival::First)
+            .unwrap_or_default();
+        let outlook = Outlook {
+            horizon: self.length.map(|length| length.saturating_sub(1)),
+            stops,
+            ..Outlook::default()
+        };
+        let chain = &Chain::from_model(Arc::unwrap_or_clone(
+            Timeline::new(own, &positions(start), &outlook)?.model,
+        ));
+        // A state that is absorbing only from some step on ends no run.
+        let ends = ends.or_else(|| self.length.is_none().then(|| absorbing(own)));
+        let ends = ends.map(|ends| Ok(ends.repeat(chain.state_count() / own.len())));
+        let builder = SamplerBuilder {
+            chain,
+            ends,
+            length: self.length,
+            arrival: self.arrival,
+            seeded: self.seeded,
+        };
+        match &builder.ends {
+            Some(Ok(stops)) if self.ends.is_none() && self.length.is_none() => {
+                builder.until_absorbed(&chain.model, start, stops)
+            }
+            _ => builder.build(start),
+        }
+    }
+
     fn build(&self, start: &[(u32, RBig)]) -> Result<Sampler> {
+        if self.chain.model.steps.is_some() {
+            return self.on_timeline(start);
+        }
         let own = &*self.chain.model;
         let jumps = own.has_rates().then(|| jump_chain(own)).transpose()?;
         let model = jumps.as_ref().unwrap_or(own);
@@ -139,9 +186,9 @@ impl<S: StateType> SamplerBuilder<'_, S> {
             }
             (None, Some(length)) => {
                 let moves = Moves::Free(plain_choices(model));
-                Ok(Sampler { start: plain_start(start), moves, length })
+                Ok(Sampler { start: plain_start(start), moves, length, states: self.states() })
             }
-            (None, None) => self.until_absorbed(model, start),
+            (None, None) => self.until_absorbed(model, start, &absorbing(model)),
             (Some(ends), None) => self.until_arrived(model, start, &ends),
             (Some(ends), Some(length)) => self.bridged(model, start, &ends, length),
         }
@@ -158,11 +205,11 @@ impl<S: StateType> SamplerBuilder<'_, S> {
         let mut recomputed = Recomputed::default();
         let chances = bridge.chances(length.saturating_sub(1), &mut recomputed);
         let start = self.steered_start(start, ends, chances)?;
-        Ok(Sampler { start, moves: Moves::Bridge(bridge), length })
+        Ok(Sampler { start, moves: Moves::Bridge(bridge), length, states: self.states() })
     }
 
     fn impossible(&self, ends: &[bool]) -> Error {
-        let ends = (0..ends.len()).filter(|&state| ends[state]);
+        let ends = (0..self.states()).filter(|&state| ends[state]);
         let ends: Vec<String> = ends.map(|state| self.chain.name_at(state).into()).collect();
         match (self.arrival, self.length) {
             (Arrival::First, Some(length)) => Error::unsuitable(
@@ -214,9 +261,13 @@ impl<S: StateType> SamplerBuilder<'_, S> {
         self.stopping(model, start, &reachability, first, choices)
     }
 
-    fn until_absorbed(&self, model: &Model, start: &[(u32, RBig)]) -> Result<Sampler> {
-        let stops = absorbing(model);
-        let reachability = Reachability::new(&model.rows, &positions(start), &stops, |_| false);
+    fn until_absorbed(
+        &self,
+        model: &Model,
+        start: &[(u32, RBig)],
+        stops: &[bool],
+    ) -> Result<Sampler> {
+        let reachability = Reachability::new(&model.rows, &positions(start), stops, |_| false);
         if let Some(stuck) = reachability.reached().find(|&state| !reachability.is_possible(state))
         {
             let class = self.chain.class_of(StateId::new(stuck));
@@ -239,7 +290,7 @@ impl<S: StateType> SamplerBuilder<'_, S> {
     ) -> Result<Sampler> {
         let traps = Traps::new(&first, &choices, reachability.target)?;
         let moves = Moves::Stopping(choices, reachability.target.into());
-        let sampler = Sampler { start: first, moves, length: u64::MAX };
+        let sampler = Sampler { start: first, moves, length: u64::MAX, states: self.states() };
         check_mean_length(&sampler, model, reachability, start)?;
         traps.check(&sampler, self.seeded, |state| self.chain.name_at(state).into())?;
         Ok(sampler)

@@ -22,6 +22,7 @@ mod start;
 
 pub use builder::SamplerBuilder;
 pub use fit::Fitter;
+pub(crate) use fit::of_counts;
 pub(crate) use jumps::jump_chain;
 pub use mulberry32::Mulberry32;
 pub use sampler::{Run, Sampler};

@@ -14,6 +14,8 @@ pub struct Sampler {
     pub(super) moves: Moves,
     /// The most states in a run.
     pub(super) length: u64,
+    /// How many states the chain has. If it changes with time, the moves are among their copies.
+    pub(super) states: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -68,7 +70,11 @@ impl<R: Rng + ?Sized> Iterator for Run<'_, R> {
             self.left = 0;
         }
         self.state = Some(next);
-        Some(StateId::new(next))
+        Some(StateId::new(if next < self.sampler.states {
+            next
+        } else {
+            next % self.sampler.states
+        }))
     }
 }
 

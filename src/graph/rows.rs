@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use dashu_int::ops::UnsignedAbs;
 use dashu_int::{IBig, UBig};
+use smallvec::SmallVec;
 
 use super::groups::Pattern;
 use crate::number::formula::Formula;
@@ -160,6 +161,41 @@ impl Rows {
             moved.push_as(row.drain(..), self.total_as(state as usize));
         }
         moved
+    }
+
+    /// Appends one of some other rows, or else an empty one, with each column moved to a place of its own.
+    pub(crate) fn push_moved(
+        &mut self,
+        other: &Self,
+        row: Option<usize>,
+        place: impl Fn(u32) -> u32,
+    ) {
+        let mut entries: SmallVec<[_; 8]> = row
+            .into_iter()
+            .flat_map(|row| other.span(row))
+            .map(|entry| (place(other.columns[entry]), entry))
+            .collect();
+        entries.sort_unstable();
+        if self.has_formulas() || other.has_formulas() {
+            self.hold_formulas();
+            let total = row.map_or_else(Formula::default, |row| other.total_as(row));
+            return self.push_as(
+                entries.into_iter().map(|(to, entry)| (to, other.entry_as(entry))),
+                total,
+            );
+        }
+        self.push(
+            entries.into_iter().map(|(to, entry)| (to, other.weights.get(entry))),
+            row.map_or(UBig::ZERO, |row| other.total(row)),
+        );
+    }
+
+    /// Makes the numbers so far formulas, so that formulas can follow them.
+    fn hold_formulas(&mut self) {
+        let of = |numbers: &Naturals| (0..numbers.len()).map(|at| numbers.get(at).into()).collect();
+        self.formulas.get_or_insert_with(|| {
+            RowFormulas { weights: of(&self.weights), totals: of(&self.totals) }.into()
+        });
     }
 
     /// The same rows, where each move is made only with the chance `kept / whole` and the rest leaks.

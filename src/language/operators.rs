@@ -7,7 +7,7 @@ use dashu_ratio::RBig;
 
 use super::failure::{Computed, Failure, MAX_WORDS, number};
 use super::powers;
-use crate::number::formula::{Flaw, Formula};
+use crate::number::formula::{Extreme, Flaw, Formula};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Operator {
@@ -79,8 +79,8 @@ impl Operator {
             Self::Subtract => a - b,
             Self::Multiply => a * b,
             Self::Divide => a / b,
-            Self::Min => number(&a)?.min(number(&b)?).clone().into(),
-            Self::Max => number(&a)?.max(number(&b)?).clone().into(),
+            Self::Min => Extreme::Min.of(&[a, b]),
+            Self::Max => Extreme::Max.of(&[a, b]),
             Self::Modulo => {
                 let (a, b) = a.as_whole().zip(b.as_whole()).ok_or(Failure::Modulus)?;
                 self.on_wholes(a, b)?.into()

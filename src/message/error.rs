@@ -203,6 +203,26 @@ impl Error {
         self
     }
 
+    /// Starts the statement with where it arose, such as "at step 3".
+    pub(crate) fn within(self, place: impl fmt::Display) -> Self {
+        match self {
+            Self::Cancelled | Self::FailedCheck { .. } | Self::Io { .. } => self,
+            Self::Marked { error, excerpt } => {
+                Self::Marked { error: error.within(place).into(), excerpt }
+            }
+            Self::TooLarge { estimate, remedies } => {
+                Self::TooLarge { estimate: format!("{place}, {estimate}"), remedies }
+            }
+            Self::Format { file, line, message, remedies } => {
+                Self::Format { file, line, message: format!("{place}, {message}"), remedies }
+            }
+            other => Self::Unsuitable {
+                reason: format!("{place}, {}", other.statement()),
+                remedies: other.remedies(),
+            },
+        }
+    }
+
     pub(crate) fn io(attempt: impl Into<String>, error: &io::Error) -> Self {
         Self::Io { attempt: attempt.into(), kind: error.kind(), cause: error.to_string() }
     }

@@ -1,4 +1,4 @@
-//! The one parser of expressions: numbers, names, `+ - * /`, whole powers and brackets.
+//! The one parser of expressions: numbers, names, `+ - * /`, whole powers, brackets, `min` and `max`.
 
 use std::str::FromStr;
 
@@ -8,7 +8,7 @@ use super::flaw::{is_numeric_date, is_placeholder};
 use super::numeral::Numeral;
 use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::Quoted;
-use crate::number::formula::{Flaw, Formula, MAX_DEGREE};
+use crate::number::formula::{Extreme, Flaw, Formula, MAX_DEGREE};
 use crate::{Error, Result};
 
 /// The deepest that brackets, signs and powers may nest.
@@ -47,7 +47,7 @@ pub(crate) fn parse_expression(text: &str) -> Option<Parsed<Formula>> {
     }
 }
 
-/// Reads numbers, names, `+ - * /`, whole powers with `^` or `**`, and brackets.
+/// Reads numbers, names, `+ - * /`, whole powers with `^` or `**`, brackets, `min` and `max`.
 impl FromStr for Formula {
     type Err = Error;
 
@@ -140,7 +140,7 @@ impl<'a> Parser<'a> {
         } else if self.rest.starts_with('(') {
             return Err(self.fault(
                 "is not a number",
-                "write * in a product, and a number in place of a function",
+                "write * in a product, and a number in place of any function but min and max",
             ));
         }
         match self.eat(&["^", "**"]) {
@@ -180,7 +180,26 @@ impl<'a> Parser<'a> {
             return self.number();
         }
         let end = self.rest.find(|c: char| !c.is_alphanumeric() && c != '_' && c != '.');
-        Formula::parameter(self.take(end.unwrap_or(self.rest.len()))).map_err(|_| Failure::Other)
+        let word = self.take(end.unwrap_or(self.rest.len()));
+        match Extreme::named(word).filter(|_| self.eat(&["("]).is_some()) {
+            Some(extreme) => self.call(extreme, depth),
+            None => Formula::parameter(word).map_err(|_| Failure::Other),
+        }
+    }
+
+    /// The rest of a call, after its opening bracket.
+    fn call(&mut self, extreme: Extreme, depth: usize) -> Result<Formula, Failure> {
+        let mut arguments = vec![self.sum(depth + 1)?];
+        while self.eat(&[",", ";"]).is_some() {
+            arguments.push(self.sum(depth + 1)?);
+        }
+        match self.eat(&[")"]) {
+            Some(_) if arguments.len() > 1 => Ok(extreme.of(&arguments)),
+            _ => Err(self.fault(
+                "lacks an argument or a bracket",
+                "write a call such as min(1, 2*p), in quotes if commas separate the cells",
+            )),
+        }
     }
 
     fn number(&mut self) -> Result<Formula, Failure> {

@@ -6,3 +6,4 @@ pub(crate) mod flaw;
 pub(crate) mod numeral;
 pub(crate) mod printed;
 pub(crate) mod short;
+pub(crate) mod values;

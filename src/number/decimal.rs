@@ -3,7 +3,7 @@
 use std::fmt;
 
 use dashu_int::UBig;
-use dashu_int::ops::{BitTest, DivRem};
+use dashu_int::ops::{BitTest, DivRem, UnsignedAbs};
 use dashu_ratio::RBig;
 use num_rational::BigRational;
 use num_traits::Signed;
@@ -44,6 +44,15 @@ impl Decimal {
     pub(crate) fn of_fraction(value: &BigRational, digits: usize) -> Self {
         let [top, bottom] = [value.numer(), value.denom()].map(|part| to_ubig(part.magnitude()));
         Self::rounded(value.is_negative(), &top, &bottom, digits.max(1))
+    }
+
+    pub(crate) fn of_ratio(value: &RBig, digits: usize) -> Self {
+        Self::rounded(
+            *value < RBig::ZERO,
+            &value.numerator().unsigned_abs(),
+            value.denominator(),
+            digits,
+        )
     }
 
     /// `top / bottom`, which need not be in lowest terms.

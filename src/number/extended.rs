@@ -72,6 +72,11 @@ impl ExtendedFloat {
         self.mantissa * power_of_two(self.exponent.saturating_sub(exponent))
     }
 
+    /// The nearest plain float, which may be subnormal or infinite.
+    pub(crate) fn to_f64(self) -> f64 {
+        self.scaled_down(self.exponent / 2) * power_of_two(self.exponent / 2)
+    }
+
     pub(crate) fn is_zero(self) -> bool {
         self.mantissa == 0.0
     }

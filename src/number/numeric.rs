@@ -11,7 +11,7 @@ use super::extended::ExtendedFloat;
 use super::formula::Formula;
 
 /// A number of whichever kind a [`Precision`](crate::Precision) led to.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Number {
     /// The exact value, in lowest terms.
@@ -20,7 +20,12 @@ pub enum Number {
     Decimal(Decimal),
     /// The exact value, which depends on parameters.
     Formula(Formula),
+    /// It is within a relative 10⁻¹⁰ of the exact value or, beyond the range of floats, the nearest to it.
+    Float(f64),
 }
+
+/// A float in an answer is never NaN.
+impl Eq for Number {}
 
 /// A number in an answer: a [`BigRational`], a [`Decimal`], a [`Formula`] or a [`Number`].
 pub trait Numeric:
@@ -51,6 +56,7 @@ mod sealed {
         Fraction(&'a BigRational),
         Decimal(&'a Decimal),
         Formula(&'a Formula),
+        Float(f64),
     }
 
     pub trait Convert {
@@ -75,6 +81,7 @@ impl NumberRef<'_> {
                     .value()
             }
             Self::Decimal(value) => value.to_f64(),
+            Self::Float(value) => value,
             Self::Formula(value) => {
                 value.constant().map_or(f64::NAN, |value| value.to_f64().value())
             }
@@ -91,7 +98,9 @@ impl Number {
                 &to_ubig(value.denom().magnitude()),
             ),
             Self::Decimal(value) => value.to_extended(),
-            Self::Formula(_) => unreachable!("only a chain of numbers is sampled"),
+            Self::Formula(_) | Self::Float(_) => {
+                unreachable!("the sampler asks a chain of numbers for digits")
+            }
         }
     }
 }
@@ -154,6 +163,7 @@ impl sealed::Convert for Number {
             Self::Fraction(value) => NumberRef::Fraction(value),
             Self::Decimal(value) => NumberRef::Decimal(value),
             Self::Formula(value) => NumberRef::Formula(value),
+            Self::Float(value) => NumberRef::Float(*value),
         }
     }
 }
@@ -164,6 +174,7 @@ impl fmt::Display for Number {
             Self::Fraction(value) => fmt::Display::fmt(value, formatter),
             Self::Decimal(value) => fmt::Display::fmt(value, formatter),
             Self::Formula(value) => fmt::Display::fmt(value, formatter),
+            Self::Float(value) => fmt::Debug::fmt(value, formatter),
         }
     }
 }

@@ -98,3 +98,27 @@ pub(crate) fn brief(value: &RBig) -> String {
     }
     format!("about {}", rounded(negative, &top, bottom, 9))
 }
+
+/// A number with a longer denominator may be too small for a float, so a decimal would not help.
+const MAX_DECIMAL_BITS: usize = 1000;
+
+/// The significant digits of a number's decimal, if that ends.
+pub(crate) fn exact_digits(value: &RBig) -> Option<usize> {
+    let mut rest = value.denominator().clone();
+    if rest.bit_len() > MAX_DECIMAL_BITS {
+        return None;
+    }
+    let [twos, fives] = [2_u8, 5].map(|prime| rest.remove(&prime.into()).unwrap_or(0));
+    let significand = || {
+        let places = twos.max(fives);
+        (value.numerator().unsigned_abs() << (places - twos)) * UBig::from(5_u8).pow(places - fives)
+    };
+    rest.is_one().then(|| significand().to_string().trim_end_matches('0').len())
+}
+
+/// The decimal if that ends, and otherwise the fraction.
+pub(crate) fn as_typed(value: &RBig) -> String {
+    exact_digits(value)
+        .filter(|_| !value.is_int())
+        .map_or_else(|| value.to_string(), |digits| Decimal::of_ratio(value, digits).to_string())
+}

@@ -21,11 +21,15 @@ mod report;
 mod runs;
 mod style;
 
-pub use answers::{Answer, Breakdown, Grid, Key, Question};
+#[cfg(feature = "cli")]
+pub(crate) use answers::write_verifications;
+pub use answers::{Answer, Breakdown, Grid, Key, Question, Sweep, SweepGrid};
 pub use explain::{Markup, explain};
 pub use pictures::Diagram;
+#[cfg(feature = "cli")]
+pub(crate) use report::objective_page;
 #[cfg(feature = "report")]
-pub use report::report;
+pub use report::{report, sweep_report};
 pub use runs::{Runs, Sampling};
 pub use style::{Layout, Style};
 

@@ -18,6 +18,7 @@ pub(super) fn short_decimal(number: NumberRef) -> String {
     let (text, is_whole) = match number {
         NumberRef::Decimal(rounded) => (rounded.to_string(), false),
         NumberRef::Formula(formula) => return short_formula(formula).0,
+        NumberRef::Float(float) => return format!("{float:?}"),
         NumberRef::Fraction(exact) => {
             let whole_bits = exact.numer().bits().saturating_sub(exact.denom().bits());
             let whole_digits = (whole_bits * 31 / 100 + 1) as usize;

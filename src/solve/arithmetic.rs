@@ -44,6 +44,11 @@ pub(crate) trait Value: Clone + Default + Send + Sync + 'static {
     /// Makes the digits as short as the value allows, if that is cheap.
     fn shorten(&mut self) {}
 
+    /// The same value, which is known not to be negative, in a form that can be a [`Self::divisor`].
+    fn netted(&self) -> Self {
+        self.clone()
+    }
+
     fn times(&self, factor: &Self::Scalar) -> Self {
         let mut product = self.clone();
         product.scale(factor);

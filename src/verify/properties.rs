@@ -130,6 +130,7 @@ impl Properties {
     }
 
     fn check(&self, chain: &Chain, mut settings: Settings) -> Result<Verification> {
+        chain.model.check_unchanging("a property")?;
         let program =
             States::of(&chain.model).map_or_else(Arc::default, |states| states.program.clone());
         let asked = self.read(program.sources.clone())?;

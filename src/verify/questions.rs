@@ -10,7 +10,9 @@ use crate::analysis::rewards::is_a_prize;
 use crate::analysis::starts::Choice;
 use crate::analysis::state_set::StateSet;
 use crate::analysis::table::Table;
-use crate::analysis::{BestOptions, ReachOptions, StationaryOptions, TimeOptions, TotalOptions};
+use crate::analysis::{
+    BestOptions, ObjectiveOptions, ReachOptions, StationaryOptions, TimeOptions, TotalOptions,
+};
 use crate::chain::model::Model;
 use crate::chain::reward::Reward;
 use crate::language::syntax::tree::Aim;
@@ -66,9 +68,14 @@ impl Asker<'_> {
         ))
     }
 
-    fn best(&self, objective: BestOptions) -> Result<Vec<Quantity>> {
+    fn best(&self, objective: ObjectiveOptions) -> Result<Vec<Quantity>> {
         self.ask(
-            &BestOptions { max: self.aim == Aim::Max, min: self.aim == Aim::Min, ..objective },
+            &BestOptions {
+                max: self.aim == Aim::Max,
+                min: self.aim == Aim::Min,
+                objective,
+                ..Default::default()
+            },
             "value",
         )
     }
@@ -85,11 +92,11 @@ impl Asker<'_> {
         within: Option<&RBig>,
     ) -> Result<Vec<Quantity>> {
         match within {
-            _ if self.has_choices() => self.best(BestOptions {
+            _ if self.has_choices() => self.best(ObjectiveOptions {
                 target: set(target),
                 avoid: set(avoid),
                 within: within.cloned().map(Into::into),
-                ..BestOptions::default()
+                ..ObjectiveOptions::default()
             }),
             None => self.ask(
                 &ReachOptions { target: set(target), avoid: set(avoid), ..ReachOptions::default() },
@@ -120,11 +127,11 @@ impl Asker<'_> {
         }) {
             self.all(Quantity::whole(0))
         } else if self.has_choices() {
-            self.best(BestOptions {
+            self.best(ObjectiveOptions {
                 target: set(target),
                 steps: name.is_none(),
                 reward: name,
-                ..BestOptions::default()
+                ..ObjectiveOptions::default()
             })
         } else {
             let question = ReachOptions {
@@ -139,10 +146,10 @@ impl Asker<'_> {
 
     pub(super) fn total(&self, reward: &str, within: Option<RBig>) -> Result<Vec<Quantity>> {
         if self.has_choices() {
-            return self.best(BestOptions {
+            return self.best(ObjectiveOptions {
                 reward: Some(reward.into()),
                 within: within.map(Into::into),
-                ..BestOptions::default()
+                ..ObjectiveOptions::default()
             });
         }
         self.ask(
@@ -163,11 +170,11 @@ impl Asker<'_> {
         values: &[Quantity],
     ) -> Result<Vec<Quantity>> {
         self.paid(self.model().stopping_in(stops), values, &|own| match own.has_choices() {
-            true => own.best(BestOptions {
+            true => own.best(ObjectiveOptions {
                 target: set(stops),
                 payoff: Some(OWN.into()),
                 within: Some(horizon.clone().into()),
-                ..BestOptions::default()
+                ..ObjectiveOptions::default()
             }),
             false => own.ask(
                 &TotalOptions {
@@ -212,10 +219,10 @@ impl Asker<'_> {
 
     pub(super) fn long_run(&self, reward: &str) -> Result<Vec<Quantity>> {
         if self.has_choices() {
-            return self.best(BestOptions {
+            return self.best(ObjectiveOptions {
                 reward: Some(reward.into()),
                 long_run: true,
-                ..BestOptions::default()
+                ..ObjectiveOptions::default()
             });
         }
         let question = StationaryOptions {

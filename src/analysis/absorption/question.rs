@@ -7,12 +7,13 @@ use super::calculation::{
 };
 use crate::analysis::linear::measure::Measure;
 use crate::analysis::linear::moments::Higher;
-use crate::analysis::question::{Ask, Inquiry};
-use crate::analysis::rewards::Earnings;
+use crate::analysis::question::{Ask, Inquiry, if_changing};
+use crate::analysis::rewards::{Earnings, reading};
 use crate::analysis::table::{Axis, Facts, Field, Gaps, Table};
 use crate::analysis::textbook::Method;
 use crate::analysis::{labels, outcomes};
 use crate::chain::model::Model;
+use crate::chain::timeline::Outlook;
 use crate::message::quoting::{list_of, printable};
 use crate::{Chain, Note, NoteKind, Result};
 
@@ -67,6 +68,12 @@ impl Ask for SolveOptions {
         table.notes.extend(outcomes::note_if_nothing_is_transient(model));
         table.text_notes.extend(cycles(inquiry.chain).filter(|_| !origins.listed().is_empty()));
         Ok(labels::noted(table, model, self.by_label))
+    }
+
+    fn outlook(&self, model: &Model) -> Result<Option<Outlook<'_>>> {
+        if_changing(model, || {
+            Ok(Outlook { ends_in_outcomes: true, ..reading(&self.reward, &self.payoff) })
+        })
     }
 
     fn all_starts(&self, model: &Model) -> Result<Vec<usize>> {

@@ -9,15 +9,14 @@ use dashu_int::IBig;
 use dashu_ratio::RBig;
 
 use super::options::BestOptions;
-use crate::analysis::discount::discount_rate;
-use crate::analysis::horizon;
+use crate::analysis::ObjectiveOptions;
 use crate::analysis::rewards::{is_a_prize, only_on_moves, unearned};
 use crate::analysis::state_set::marked;
 use crate::chain::amounts::Amounts;
 use crate::chain::choices::Choices;
 use crate::chain::model::Model;
 use crate::chain::reward::Reward;
-use crate::{Action, Error, Remedy, Result, Setting};
+use crate::{Action, Error, Remedy, Result};
 
 /// Which moves count, and so which policies do.
 #[derive(Clone, Copy, PartialEq)]
@@ -58,82 +57,30 @@ enum Ending<'a> {
 }
 
 impl BestOptions {
-    fn is_about_a_reward(&self) -> bool {
-        self.reward.is_some() || self.payoff.is_some()
-    }
-
     /// Refuses options that make no one objective.
     fn check(&self, is_discounted: bool) -> Result<()> {
-        let (has_target, is_chance) =
-            (!self.target.is_empty(), !self.steps && !self.is_about_a_reward());
-        let discount =
-            if self.discount_rate.is_some() { "discount_rate" } else { "discount_factor" };
-        let long_run = "the long run is about the moves of a run that never stops";
-        let misfits = [
-            (
-                self.steps && self.is_about_a_reward(),
-                "the objective is the steps or a reward, not both",
-                "steps",
-            ),
-            (
-                !self.avoid.is_empty() && !is_chance,
-                "only a chance can have states to avoid",
-                "avoid",
-            ),
-            (
-                self.long_run && self.reward.is_none(),
-                "the long run is the mean of a reward",
-                "long_run",
-            ),
-            (self.long_run && has_target, long_run, "target"),
-            (self.long_run && self.within.is_some(), long_run, "within"),
-            (self.long_run && self.payoff.is_some(), long_run, "payoff"),
-            (self.long_run && is_discounted, "the long run has no discount", discount),
-            (
-                self.long_run && !self.opponent.is_empty(),
-                "the long run is only found for one player",
-                "opponent",
-            ),
-            (is_discounted && !self.is_about_a_reward(), "only a reward has a discount", discount),
-            (
-                self.steps && self.within.is_some(),
-                "the steps are counted until the target, however many",
-                "within",
-            ),
-        ];
         if self.max == self.min {
-            Err(Error::unsuitable(
+            return Err(Error::unsuitable(
                 "the objective is made either large or small",
                 Remedy::edit("choose one of max and min"),
-            ))
-        } else if is_chance && !has_target {
-            let remedies = [
-                Setting::open("target", "STATE"),
-                Setting::on("steps"),
-                Setting::open("reward", "NAME"),
-            ];
-            let remedies = remedies.map(|setting| Remedy::using(setting, "")).into();
-            Err(Error::Unsuitable {
-                reason: "there is no objective to make large or small".into(),
-                remedies,
-            })
-        } else {
-            let misfit = misfits.into_iter().find(|(applies, ..)| *applies);
-            misfit.map_or(Ok(()), |(_, reason, option)| {
-                Err(Error::unsuitable(reason, Action::Omit(option)))
-            })
+            ));
+        } else if self.objective.long_run && !self.opponent.is_empty() {
+            return Err(Error::unsuitable(
+                "the long run is only found for one player",
+                Action::Omit("opponent"),
+            ));
         }
+        self.objective.check(is_discounted)
     }
+}
 
+impl ObjectiveOptions {
     fn span(&self, model: &Model, is_discounted: bool) -> Result<Span> {
-        if let Some(within) = &self.within {
-            horizon::check(model, std::slice::from_ref(&within.value))?;
-        }
-        Ok(match self.within.as_ref().and_then(|within| horizon::steps(&within.value)) {
+        Ok(match self.horizon(model)? {
             Some(steps) => Span::Within(steps),
             None if self.long_run => Span::LongRun,
             None if is_discounted => Span::Discounted,
-            None if !self.steps && !self.is_about_a_reward() => Span::Chance,
+            None if self.is_a_chance() => Span::Chance,
             None if self.steps || !self.target.is_empty() => Span::UntilTarget,
             None => Span::ForEver,
         })
@@ -141,13 +88,10 @@ impl BestOptions {
 }
 
 impl<'a> Objective<'a> {
-    pub(super) fn new(
-        model: &'a Model,
-        choices: &'a Choices,
-        options: &BestOptions,
-    ) -> Result<Self> {
-        let rate = discount_rate(model, &options.discount_rate, &options.discount_factor)?;
-        options.check(!rate.is_zero())?;
+    pub(super) fn new(model: &'a Model, choices: &'a Choices, best: &BestOptions) -> Result<Self> {
+        let options = &best.objective;
+        let rate = options.discount_rate(model)?;
+        best.check(!rate.is_zero())?;
         let (span, factor) =
             (options.span(model, !rate.is_zero())?, RBig::ONE / (rate + RBig::ONE));
         let (target, mut is_stop) =
@@ -156,9 +100,8 @@ impl<'a> Objective<'a> {
         for (state, is_stop) in is_stop.iter_mut().enumerate() {
             *is_stop |= target[state] || waits_for_the_end && choices.is_absorbing(state);
         }
-        let is_chance = !options.steps && !options.is_about_a_reward();
-        let (mut is_opponent, is_turned) =
-            (marked(model, &options.opponent)?, is_chance && options.min);
+        let is_chance = options.is_a_chance();
+        let (mut is_opponent, is_turned) = (marked(model, &best.opponent)?, is_chance && best.min);
         for (state, is_opponent) in is_opponent.iter_mut().enumerate() {
             *is_opponent =
                 *is_opponent != is_turned && choices.of(state).len() > 1 && !is_stop[state];
@@ -180,7 +123,7 @@ impl<'a> Objective<'a> {
         let mut objective = Self {
             choices,
             span,
-            is_negated: options.min && !is_chance,
+            is_negated: best.min && !is_chance,
             is_opponent,
             is_stop,
             factor,

@@ -26,7 +26,7 @@ impl Ask for BestOptions {
         let outline = survey(&objective, origins.states, self.whole_policy)?
             .map_err(|obstacle| self.refusal(obstacle, inquiry))?;
         let acts = |state: usize| {
-            (!objective.is_stop[state] || self.target.is_empty())
+            (!objective.is_stop[state] || self.objective.target.is_empty())
                 && choices.actions.get(choices.of(state).start).is_some()
         };
         let lists_actions = |state: usize| self.actions && acts(state);
@@ -106,7 +106,7 @@ impl Ask for BestOptions {
     }
 
     fn rewards(&self) -> &[String] {
-        self.reward.as_slice()
+        self.objective.reward.as_slice()
     }
 }
 
@@ -115,14 +115,14 @@ impl BestOptions {
     fn cell_for(&self, standing: Standing) -> Cell {
         match standing {
             Standing::Unbounded if self.min => Cell::NegativeInfinite,
-            Standing::Undefined if !self.steps => Cell::Undefined,
+            Standing::Undefined if !self.objective.steps => Cell::Undefined,
             _ => Cell::Infinite,
         }
     }
 
     fn refusal(&self, obstacle: Obstacle, inquiry: &Inquiry) -> Error {
         let name = |state| Quoted(&(inquiry.name)(state)).to_string();
-        let reward = Quoted(self.reward.as_deref().unwrap_or_default());
+        let reward = Quoted(self.objective.reward.as_deref().unwrap_or_default());
         let mut remedies = vec![
             Action::Horizon.into(),
             Remedy::using(Setting::on("long_run"), "for the mean of one move"),
@@ -140,7 +140,7 @@ impl BestOptions {
                 name(start)
             ),
             Obstacle::EndlessGame(state) => {
-                remedies.truncate(usize::from(!self.steps));
+                remedies.truncate(usize::from(!self.objective.steps));
                 remedies.push(Remedy::edit("ask for the chance of a target"));
                 format!(
                     "with two players a total needs every run to end, and a run can be kept in a cycle through {}",

@@ -6,12 +6,11 @@ use num_rational::BigRational;
 
 use super::calculation::{ACTION, ACTIONS, VALUE};
 use super::options::BestOptions;
-use crate::analysis::discount::over_zero;
-use crate::analysis::state_set::StateSet;
+use crate::analysis::objective::objective_methods;
 use crate::analysis::table::{Cell, Facts};
 use crate::analysis::typed::builder::{ask_from_starts, builder};
 use crate::analysis::typed::view::{View, answer_of};
-use crate::{Named, Numeric, Policy, Process, State, StateType, Weight};
+use crate::{Named, Numeric, Policy, Process, State, StateType};
 
 builder!(BestQuestion(BestOptions), see: "Process::maximize");
 
@@ -52,87 +51,19 @@ impl<S: StateType> Process<S> {
 }
 
 impl<'a, S: StateType, N: Numeric> BestQuestion<'a, S, N> {
-    fn with_set(
-        mut self,
-        marked: crate::Result<Vec<bool>>,
-        sets: fn(&mut BestOptions) -> &mut Vec<StateSet>,
-    ) -> Self {
-        let set = self.0.state_set(marked);
-        sets(&mut self.0.options).push(set);
-        self
-    }
-
-    /// Stops a run in these states or labels. With no other option, the objective is the chance of reaching them.
-    pub fn target(self, states: impl IntoIterator<Item = impl State<S>>) -> Self {
-        let marked = self.0.chain.mark(states);
-        self.with_set(marked, |options| &mut options.target)
-    }
-
-    /// [`Self::target`] for the states that pass a test.
-    pub fn target_where(self, test: impl FnMut(&S::Value) -> bool) -> Self {
-        let marked = self.0.chain.states().map(test).collect();
-        self.with_set(Ok(marked), |options| &mut options.target)
-    }
-
-    /// Counts the target as missed once one of these is entered.
-    pub fn avoid(self, states: impl IntoIterator<Item = impl State<S>>) -> Self {
-        let marked = self.0.chain.mark(states);
-        self.with_set(marked, |options| &mut options.avoid)
-    }
+    objective_methods!();
 
     /// Gives these states or labels to a second player, who wants the opposite.
-    pub fn opponent(self, states: impl IntoIterator<Item = impl State<S>>) -> Self {
-        let marked = self.0.chain.mark(states);
-        self.with_set(marked, |options| &mut options.opponent)
+    pub fn opponent(mut self, states: impl IntoIterator<Item = impl State<S>>) -> Self {
+        let set = self.0.state_set(self.0.chain.mark(states));
+        self.0.options.opponent.push(set);
+        self
     }
 
     /// [`Self::opponent`] for the states that pass a test.
-    pub fn opponent_where(self, test: impl FnMut(&S::Value) -> bool) -> Self {
-        let marked = self.0.chain.states().map(test).collect();
-        self.with_set(Ok(marked), |options| &mut options.opponent)
-    }
-
-    /// Makes the objective the mean number of steps until the target, or without one, until an absorbing state.
-    pub fn steps(mut self) -> Self {
-        self.0.options.steps = true;
-        self
-    }
-
-    /// Makes the objective the expected total of a reward.
-    pub fn reward(mut self, name: &str) -> Self {
-        self.0.options.reward = Some(name.into());
-        self
-    }
-
-    /// Pays a state reward once, for the state in which a run stops. It adds to the `reward`, or stands alone.
-    pub fn payoff(mut self, name: &str) -> Self {
-        self.0.options.payoff = Some(name.into());
-        self
-    }
-
-    /// Counts only so many moves.
-    pub fn within(mut self, steps: u64) -> Self {
-        self.0.options.within = Some(dashu_ratio::RBig::from(steps).into());
-        self
-    }
-
-    /// Weighs each move by 1/(1 + `rate`) of the one before.
-    pub fn discount_rate(mut self, rate: impl Weight) -> Self {
-        self.0.options.discount_rate =
-            self.0.checked(rate.exact().ok_or_else(over_zero)).map(Into::into);
-        self
-    }
-
-    /// Weighs each move by this factor of the one before. It is above 0 and at most 1.
-    pub fn discount_factor(mut self, factor: impl Weight) -> Self {
-        self.0.options.discount_factor =
-            self.0.checked(factor.exact().ok_or_else(over_zero)).map(Into::into);
-        self
-    }
-
-    /// Makes the objective the long-run mean of the `reward` for one move.
-    pub fn long_run(mut self) -> Self {
-        self.0.options.long_run = true;
+    pub fn opponent_where(mut self, test: impl FnMut(&S::Value) -> bool) -> Self {
+        let set = self.0.state_set(Ok(self.0.chain.states().map(test).collect()));
+        self.0.options.opponent.push(set);
         self
     }
 

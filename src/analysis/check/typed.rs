@@ -4,6 +4,7 @@ use foldhash::HashSet;
 use num_rational::BigRational;
 
 use super::mistakes::Findings;
+use crate::analysis::evaluation::floats::TOLERANCE;
 use crate::analysis::evaluation::precision::Precision;
 use crate::analysis::finding::Finding;
 use crate::analysis::stationary::Stationary;
@@ -112,6 +113,7 @@ fn large_shares<S: StateType, N: Numeric>(
         NumberRef::Fraction(share) => Some(*share > bound),
         NumberRef::Decimal(share) => share.exceeds(&bound),
         NumberRef::Formula(_) => Some(false),
+        NumberRef::Float(share) => ((share - 0.75).abs() > TOLERANCE).then_some(share > 0.75),
     };
     let shares = stationary.iter().flat_map(|class| class.shares().by_id());
     let large = shares.filter(|(_, share)| share.as_f64() > 0.5);

@@ -29,6 +29,38 @@ pub(crate) trait Calculation {
     }
 }
 
+/// Two calculations whose figures are in different fields, so that one precision serves them all. The second may be missing.
+impl<C: Calculation, D: Calculation> Calculation for (C, Option<D>) {
+    fn figures<A: Arithmetic>(
+        &self,
+        arithmetic: &A,
+        wanted: &Wanted,
+    ) -> Result<Figures<Place, A::Value>> {
+        let mut figures = self.0.figures(arithmetic, wanted)?;
+        figures.extend(
+            self.1
+                .as_ref()
+                .map(|own| own.figures(arithmetic, wanted))
+                .transpose()?
+                .unwrap_or_default(),
+        );
+        Ok(figures)
+    }
+
+    fn size(&self) -> Size {
+        let size = self.0.size();
+        Size {
+            figures_each: size.figures_each
+                + self.1.as_ref().map_or(0, |own| own.size().figures_each),
+            ..size
+        }
+    }
+
+    fn denominator_primes(&self) -> Option<UBig> {
+        self.0.denominator_primes().filter(|_| self.1.is_none())
+    }
+}
+
 /// How large a calculation is, roughly.
 pub(crate) struct Size {
     pub(crate) moves: usize,

@@ -10,7 +10,6 @@ use super::wanted::Wanted;
 use crate::analysis::table::Place;
 use crate::number::decimal::Decimal;
 use crate::number::float::Float;
-use crate::number::fraction::Fraction;
 use crate::number::numeric::Number;
 use crate::solve::decimal::{Decimals, Enclosure, Rounder};
 use crate::solve::exact::Fractions;
@@ -77,13 +76,9 @@ struct Rounding<'a, C> {
 impl<C: Calculation> Task for Rounding<'_, C> {
     fn exactly(&mut self, arithmetic: &Fractions) -> Result<()> {
         let Self { calculation, progress } = self;
-        let mut figures =
-            calculation.figures(arithmetic, &progress.doubts)?.map(Fraction::into_unreduced);
-        if progress.doubts.is_all() {
-            calculation.complete(&mut figures);
-        }
+        let figures = progress.doubts.unreduced(*calculation, arithmetic)?;
         let round = |value| Number::Decimal(Decimal::of_fraction(&value, progress.digits));
-        progress.settled.extend(progress.doubts.among(figures).map(round));
+        progress.settled.extend(figures.map(round));
         progress.doubts = Wanted::Only(Vec::new());
         Ok(())
     }

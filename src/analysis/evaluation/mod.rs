@@ -3,5 +3,6 @@
 pub(crate) mod calculation;
 mod digits;
 pub(crate) mod figures;
+pub(crate) mod floats;
 pub(crate) mod precision;
 pub(crate) mod wanted;

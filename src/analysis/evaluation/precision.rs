@@ -5,6 +5,7 @@ use num_rational::BigRational;
 use super::calculation::Calculation;
 use super::digits::{Rounded, rounded};
 use super::figures::Figures;
+use super::floats::floats;
 use super::wanted::Wanted;
 use crate::analysis::table::{Cell, Place};
 use crate::chain::model::Model;
@@ -36,6 +37,8 @@ pub enum Precision {
     /// Fractions if they take little work, and otherwise so many digits. The chain and the question
     /// decide which, never the clock or the machine.
     ExactIfCheap(usize),
+    /// Floats, each proved to be within a relative 10⁻¹⁰. That is a bound and no rounding, so there are no ties.
+    Floats,
 }
 
 /// A calculation's figures, which are all exact or all decimals.
@@ -69,6 +72,7 @@ impl Precision {
     pub(crate) fn for_figures(self, is_rational: bool) -> Result<Self> {
         Ok(match self.checked()? {
             any if is_rational => any,
+            Self::Floats => Self::Floats,
             Self::Digits(digits) | Self::ExactIfCheap(digits) => Self::Digits(digits),
             Self::Exact => Self::Digits(Self::USUAL_DIGITS),
         })
@@ -76,17 +80,25 @@ impl Precision {
 
     /// The digits, if the figures are sure to be decimals.
     pub(crate) fn digits(self) -> Option<usize> {
-        if let Self::Digits(digits) = self { Some(digits) } else { None }
+        match self {
+            Self::Digits(digits) => Some(digits),
+            Self::Floats => Some(Self::DIGITS_FOR_FLOATS),
+            _ => None,
+        }
     }
+
+    /// Floats from so many digits are within a relative 10⁻¹¹.
+    const DIGITS_FOR_FLOATS: usize = 12;
 
     /// The digits of a decimal where none were asked for.
     pub(crate) const USUAL_DIGITS: usize = 6;
 
     fn checked(self) -> Result<Self> {
         match self {
-            Self::Exact | Self::Digits(1..=MAX_DIGITS) | Self::ExactIfCheap(1..=MAX_DIGITS) => {
-                Ok(self)
-            }
+            Self::Exact
+            | Self::Floats
+            | Self::Digits(1..=MAX_DIGITS)
+            | Self::ExactIfCheap(1..=MAX_DIGITS) => Ok(self),
             Self::Digits(digits) | Self::ExactIfCheap(digits) => Err(Error::unsuitable(
                 format!("an answer cannot have {digits} digits"),
                 Remedy::edit(format!("ask for 1 to {MAX_DIGITS}")),
@@ -109,6 +121,14 @@ pub(crate) fn evaluate(
     };
     let evaluated = match precision {
         Precision::Digits(digits) => decimals(digits),
+        Precision::Floats => {
+            model.check_numbers("a float")?;
+            floats(calculation, is_rational).map(|figures| Evaluated {
+                figures,
+                digits: precision.digits(),
+                ..Evaluated::default()
+            })
+        }
         _ if model.has_parameters() => return formulas(calculation, &model.parameters),
         Precision::Exact => fractions(calculation, Effort::unlimited()),
         Precision::ExactIfCheap(digits) => match fractions(calculation, Effort::within(CHEAP_WORK))

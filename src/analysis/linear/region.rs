@@ -4,7 +4,7 @@ use crate::Result;
 use crate::analysis::starts::Origins;
 use crate::graph::components::Components;
 use crate::graph::rows::Rows;
-use crate::solve::arithmetic::Arithmetic;
+use crate::solve::arithmetic::{Arithmetic, Value};
 use crate::solve::block::Sparse;
 use crate::solve::substitution::{Entry, SolveRequest, Solver};
 use crate::solve::system::System;
@@ -79,6 +79,25 @@ impl<'a> Region<'a> {
         };
         let query = SolveRequest { source, keep: &|_| true, sums: &|_, _| () };
         Ok(Solver::new(self.system(true), arithmetic, false).solve(query)?.kept)
+    }
+
+    /// A⁻¹ or its transpose times one column, with an entry for every state. Those outside the region are 0.
+    pub(crate) fn solve<A: Arithmetic>(
+        &self,
+        transposed: bool,
+        arithmetic: &A,
+        column: &dyn Fn(usize) -> A::Value,
+    ) -> Result<Vec<A::Value>> {
+        let source = &mut |state, row: &mut Sparse<A::Value>| {
+            row.extend(Some((0, column(state))).filter(|(_, entry)| !entry.is_zero()))
+        };
+        let (query, mut solution) = (
+            SolveRequest { source, keep: &|_| true, sums: &|_, _| () },
+            vec![A::Value::default(); self.rows.len()],
+        );
+        let solved = Solver::new(self.system(transposed), arithmetic, false).solve(query)?;
+        solved.kept.into_iter().for_each(|entry| solution[entry.row as usize] = entry.value);
+        Ok(solution)
     }
 
     pub(super) fn size(&self) -> RegionSize {

@@ -24,7 +24,7 @@ const SPARE_BITS: usize = 64;
 /// Finding windows of so many ticks takes about a second, which is lost if the walk then does not settle.
 const MOST_SETTLED_TICKS: f64 = 1e8;
 
-pub(crate) struct Timeline<'a, A: Arithmetic> {
+pub(crate) struct TimedWalk<'a, A: Arithmetic> {
     transitions: &'a Transitions,
     tick_rate: &'a RBig,
     mixer: Mixer<'a, A>,
@@ -39,7 +39,7 @@ struct Leaping<'a, A: Arithmetic> {
     powers: Squaring<'a, A>,
 }
 
-impl<'a, A: Arithmetic> Timeline<'a, A> {
+impl<'a, A: Arithmetic> TimedWalk<'a, A> {
     /// For so many starts, which share the work of squaring.
     pub(crate) fn new(
         transitions: &'a Transitions,
@@ -233,14 +233,14 @@ mod tests {
         transitions.add_tallies(1, [(3, 0, 1.into())].into_iter());
         transitions.read = (0..6).collect();
         let (arithmetic, start) = (Decimals::<Float128>::aiming_at(60), vec![(0, RBig::ONE)]);
-        let mut timeline = Timeline::new(&transitions, &arithmetic, 1).unwrap();
+        let mut timed = TimedWalk::new(&transitions, &arithmetic, 1).unwrap();
         for (time, leaps) in [(1, false), (1_000_000, true)] {
-            timeline.read_at(&start, [&time.into()].into_iter()).unwrap();
-            assert_eq!(timeline.leaping.is_some(), leaps);
+            timed.read_at(&start, [&time.into()].into_iter()).unwrap();
+            assert_eq!(timed.leaping.is_some(), leaps);
         }
         let means = [1, 7, 2999].map(|thirds: u32| RBig::from(thirds) / RBig::from(3));
-        let ticked = timeline.tick(&start, &means, MAX_WORK).unwrap();
-        for (ticked, mut leapt) in ticked.into_iter().zip(timeline.leap(&start, &means).unwrap()) {
+        let ticked = timed.tick(&start, &means, MAX_WORK).unwrap();
+        for (ticked, mut leapt) in ticked.into_iter().zip(timed.leap(&start, &means).unwrap()) {
             leapt.sort_by_key(|(place, _)| *place);
             assert_eq!((ticked.len(), leapt.len()), (6, 6));
             for ((_, ticked), (_, leapt)) in ticked.iter().zip(&leapt) {

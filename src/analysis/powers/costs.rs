@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::floats::DensePowers;
 use super::squaring::{short_product_work, squaring_products};
 use super::transitions::Transitions;
-use super::way::Outlook;
+use super::way::Pace;
 use crate::number::plain::{Pair, PlainFloat};
 
 /// The numbers that a way steps in. Each kind is slower than the one before, and serves more walks.
@@ -55,10 +55,10 @@ impl Costs<'_> {
     }
 
     /// The work of a step in what would take the place of floats or pairs.
-    pub(super) fn of_a_finer_step(&self, outlook: &Outlook) -> f64 {
+    pub(super) fn of_a_finer_step(&self, pace: &Pace) -> f64 {
         match self.numbers {
-            Numbers::Floats => outlook.step_work * Pair::WORK,
-            _ => outlook.moves_in_use * short_product_work(self.is_exact),
+            Numbers::Floats => pace.step_work * Pair::WORK,
+            _ => pace.moves_in_use * short_product_work(self.is_exact),
         }
     }
 

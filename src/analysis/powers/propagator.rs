@@ -2,7 +2,7 @@
 
 use dashu_ratio::RBig;
 
-use super::continuous::{Timeline, no_fraction};
+use super::continuous::{TimedWalk, no_fraction};
 use super::planner::Planner;
 use super::transitions::Transitions;
 use super::way::{Course, Reading};
@@ -22,7 +22,7 @@ pub(crate) struct Propagator<'a, A: Arithmetic> {
 
 enum Clock<'a, A: Arithmetic> {
     Steps(Box<Planner<'a, A>>),
-    Time(Box<Timeline<'a, A>>),
+    Time(Box<TimedWalk<'a, A>>),
 }
 
 impl<'a, A: Arithmetic> Propagator<'a, A> {
@@ -35,7 +35,7 @@ impl<'a, A: Arithmetic> Propagator<'a, A> {
         is_wanted: &[bool],
     ) -> Result<Self> {
         let clock = match transitions.tick_rate {
-            Some(_) => Clock::Time(Timeline::new(transitions, arithmetic, starts)?.into()),
+            Some(_) => Clock::Time(TimedWalk::new(transitions, arithmetic, starts)?.into()),
             None => Clock::Steps(Planner::new(transitions, arithmetic, starts)?.into()),
         };
         let order = horizon::ascending(horizons, is_wanted);
@@ -75,8 +75,8 @@ impl<'a, A: Arithmetic> Propagator<'a, A> {
             }
             // This keeps the mixtures from being compiled for arithmetics that cannot hold them.
             Clock::Time(_) if A::IS_EXACT => Err(no_fraction()),
-            Clock::Time(timeline) => {
-                let all = timeline.read_at(start, order.iter().map(|&number| &horizons[number]))?;
+            Clock::Time(timed) => {
+                let all = timed.read_at(start, order.iter().map(|&number| &horizons[number]))?;
                 order.iter().zip(all).try_for_each(|(&number, reading)| visit(number, reading))
             }
         }

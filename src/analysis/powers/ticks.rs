@@ -41,7 +41,23 @@ impl<'a> Ticks<'a> {
     }
 
     /// For the total of all the moves, which needs no clock: a discount of rates is one more rate.
-    pub(crate) fn for_ever<C: Scalar>(model: &Model, discount_rate: &RBig) -> Rows {
+    pub(crate) fn leaking(model: &Model, discount_rate: &RBig) -> Rows {
+        match model.rows.has_formulas() {
+            true => Self::for_ever::<Formula>(model, discount_rate),
+            false => Self::for_ever::<IBig>(model, discount_rate),
+        }
+    }
+
+    /// What [`Self::leaking`] multiplies the model's totals by, before any leak of rates.
+    pub(crate) fn scale(model: &Model, discount_rate: &RBig) -> IBig {
+        if model.has_rates() {
+            discount_rate.denominator().clone().into()
+        } else {
+            (discount_rate + RBig::ONE).into_parts().0
+        }
+    }
+
+    fn for_ever<C: Scalar>(model: &Model, discount_rate: &RBig) -> Rows {
         if !model.has_rates() {
             return Self::discounted::<C>(model, discount_rate);
         }

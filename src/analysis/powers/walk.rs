@@ -82,7 +82,7 @@ impl<'a, V> Walk<'a, V> {
     /// See [`Way::advance`].
     pub(crate) fn advance(&mut self, most: u64) -> Attempt<u64> {
         let end = self.last.max(self.steps.saturating_add(most));
-        if self.work() > self.costs.of_own_squaring(end) && self.way.outlook(most).is_some() {
+        if self.work() > self.costs.of_own_squaring(end) && self.way.pace(most).is_some() {
             return Err(Setback::Slow);
         }
         let taken = self.way.advance(self.steps, most)?;
@@ -100,13 +100,12 @@ impl<'a, V> Walk<'a, V> {
     /// will not last, the whole course is too much for what would take its place.
     fn is_hopeless(&self) -> bool {
         let left = self.last - self.steps;
-        let Some(outlook) = (self.work() > PATIENCE).then(|| self.way.outlook(left)).flatten()
-        else {
+        let Some(pace) = (self.work() > PATIENCE).then(|| self.way.pace(left)).flatten() else {
             return false;
         };
-        let stepping = match outlook.will_last {
-            true => outlook.step_work * left as f64,
-            false => self.costs.of_a_finer_step(&outlook) * self.last as f64,
+        let stepping = match pace.will_last {
+            true => pace.step_work * left as f64,
+            false => self.costs.of_a_finer_step(&pace) * self.last as f64,
         };
         stepping > MAX_WORK && self.costs.of_squaring(self.last) > MAX_WORK
     }

@@ -48,7 +48,7 @@ pub(crate) struct Course {
 }
 
 /// How a way's single steps stand, for the planner to compare with the other ways.
-pub(super) struct Outlook {
+pub(super) struct Pace {
     pub(super) step_work: f64,
     pub(super) moves_in_use: f64,
     /// Whether its numbers will stay precise enough to the end.
@@ -75,7 +75,7 @@ pub(super) trait Way<V> {
 
     /// For so many steps that are `left`. It is `None` if they take no work, or if the way itself gives
     /// up in time.
-    fn outlook(&self, _left: u64) -> Option<Outlook> {
+    fn pace(&self, _left: u64) -> Option<Pace> {
         None
     }
 

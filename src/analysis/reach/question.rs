@@ -9,11 +9,12 @@ use crate::Result;
 use crate::analysis::evaluation::figures::Figures;
 use crate::analysis::linear::measure::Measure;
 use crate::analysis::linear::reachability::Reachability;
-use crate::analysis::question::{Ask, Inquiry};
-use crate::analysis::rewards::Earnings;
-use crate::analysis::state_set::{StateSet, marked, unmarked};
+use crate::analysis::question::{Ask, Inquiry, if_changing};
+use crate::analysis::rewards::{Earnings, reading};
+use crate::analysis::state_set::{StateSet, marked, stops, unmarked};
 use crate::analysis::table::{Axis, Field, Gaps, Place, Table};
 use crate::chain::model::Model;
+use crate::chain::timeline::Outlook;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
@@ -76,6 +77,15 @@ impl Ask for ReachOptions {
         let copies = Figures::from_iter(copies);
         evaluated.figures.extend(copies);
         Ok(inquiry.table(self.fields(model, earnings.axis()), evaluated))
+    }
+
+    fn outlook(&self, model: &Model) -> Result<Option<Outlook<'_>>> {
+        if_changing(model, || {
+            Ok(Outlook {
+                stops: stops(model, [&self.target, &self.avoid])?,
+                ..reading(&self.reward, &self.payoff)
+            })
+        })
     }
 
     fn all_starts(&self, model: &Model) -> Result<Vec<usize>> {

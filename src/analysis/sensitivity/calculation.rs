@@ -3,7 +3,8 @@
 use foldhash::HashSet;
 
 use super::changes::Change;
-use super::derivatives::{by_moves, by_parameters};
+use super::derivatives::Marginals;
+use super::long_run::LongRunMean;
 use super::objective::Objective;
 use super::removal::{Sets, through_sets, through_states};
 use crate::Result;
@@ -13,6 +14,7 @@ use crate::analysis::evaluation::wanted::Wanted;
 use crate::analysis::rewards::Earnings;
 use crate::analysis::starts::Origins;
 use crate::analysis::table::{FieldKey, Place};
+use crate::chain::model::Model;
 use crate::solve::arithmetic::{Accumulator, Arithmetic, Value};
 use crate::solve::limits;
 use crate::solve::substitution::Entry;
@@ -22,9 +24,14 @@ pub(super) const STATES: FieldKey = FieldKey(1, "states");
 pub(super) const LABELS: FieldKey = FieldKey(2, "labels");
 pub(super) const PARAMETERS: FieldKey = FieldKey(3, "parameters");
 pub(super) const MOVES: FieldKey = FieldKey(4, "moves");
+pub(super) const VARIANCE: FieldKey = FieldKey(5, "variance");
+pub(super) const STANDARD_ERROR: FieldKey = FieldKey(6, "standard_error");
+pub(super) const COUNTS: FieldKey = FieldKey(7, "counts");
 
 /// What is changed or removed.
 pub(super) enum Levers<'a> {
+    Nothing,
+    Counts,
     Moves,
     /// By ascending state.
     Parameters(Vec<Change>),
@@ -76,6 +83,7 @@ impl Differentiating<'_> {
     fn moves_behind(&self, wanted: &Wanted) -> Option<Vec<[usize; 2]>> {
         let ends = |from: u32, to: u32| [from as usize, to as usize];
         match &self.levers {
+            _ if self.objective.model.original.is_some() => None,
             Levers::Moves if wanted.are_only(|place| MOVES.holds(place)) => Some(
                 wanted
                     .listed()
@@ -87,13 +95,18 @@ impl Differentiating<'_> {
                     HashSet::from_iter(wanted.listed().map(|(_, place)| place.members[0]));
                 let is_wanted = |change: &&Change| parameters.contains(&change.parameter);
                 let is_solved = |change: &&Change| {
-                    change.to.is_none() || self.objective.has_a_choice(change.from as usize)
+                    change.entry.is_none() || self.objective.has_a_choice(change.from as usize)
                 };
                 changes
                     .iter()
                     .filter(is_wanted)
                     .filter(is_solved)
-                    .map(|change| Some(ends(change.from, change.to?)))
+                    .map(|change| {
+                        Some(ends(
+                            change.from,
+                            self.objective.model.rows.pattern().columns[change.entry?],
+                        ))
+                    })
                     .collect()
             }
             _ => None,
@@ -121,18 +134,19 @@ impl Differentiating<'_> {
         };
         let start = |subject: usize| origins.listed().get(subject).map(|&start| start as u32);
         let mut figures = match &self.levers {
-            Levers::Moves => {
-                let (visits, advantages) =
-                    (region.visits(origins, arithmetic)?, self.advantages(answers, arithmetic));
-                by_moves(objective.model, &visits, &advantages, arithmetic)
-                    .map_keys(|ends| MOVES.at(ends))
-            }
-            Levers::Parameters(changes) => {
-                let (mut visits, advantages) =
-                    (region.visits(origins, arithmetic)?, self.advantages(answers, arithmetic));
-                visits.extend(self.stopped_at_once(origins, arithmetic));
-                by_parameters(objective.model, changes, &visits, &advantages, arithmetic)
-                    .map_keys(|n| PARAMETERS.at([n]))
+            Levers::Nothing | Levers::Moves | Levers::Counts | Levers::Parameters(_) => {
+                let (mut visits, advantages) = (
+                    objective.visits(&region, origins, arithmetic)?,
+                    self.advantages(answers, arithmetic),
+                );
+                if let Levers::Parameters(_) = self.levers {
+                    visits.extend(self.stopped_at_once(origins, arithmetic));
+                }
+                return Ok(self.levers.derivatives(
+                    objective.model,
+                    Marginals { values, visits, advantages },
+                    arithmetic,
+                ));
             }
             Levers::States => {
                 let through = through_states(objective, &region, origins, answers, arithmetic)?;
@@ -202,6 +216,67 @@ impl Differentiating<'_> {
             }
         }
         advantages
+    }
+}
+
+impl Levers<'_> {
+    /// The values, and the figures of levers that are not removed.
+    pub(super) fn derivatives<A: Arithmetic>(
+        &self,
+        model: &Model,
+        marginals: Marginals<A::Value>,
+        arithmetic: &A,
+    ) -> Figures<Place, A::Value> {
+        let mut figures = match self {
+            Self::Moves => marginals.by_moves(model, arithmetic).map_keys(|ends| MOVES.at(ends)),
+            Self::Parameters(changes) => marginals
+                .by_parameters(changes, arithmetic)
+                .map_keys(|number| PARAMETERS.at([number])),
+            Self::Counts => {
+                let (parts, mut variances) =
+                    (marginals.by_counts(model), vec![A::Value::default(); marginals.values.len()]);
+                parts.iter().for_each(|(subject, _, part)| variances[subject].add(part.clone()));
+                let mut figures = shares(
+                    COUNTS,
+                    parts,
+                    &Vec::from_iter(variances.iter().map(Value::netted)),
+                    |_, _| false,
+                );
+                variances.into_iter().enumerate().for_each(|(subject, variance)| {
+                    figures.push(subject, VARIANCE.at([]), variance)
+                });
+                figures
+            }
+            _ => Figures::default(),
+        };
+        marginals
+            .values
+            .into_iter()
+            .enumerate()
+            .for_each(|(subject, value)| figures.push(subject, VALUE.at([]), value));
+        figures
+    }
+}
+
+impl Calculation for (LongRunMean<'_>, Origins<'_>, Levers<'_>) {
+    fn figures<A: Arithmetic>(
+        &self,
+        arithmetic: &A,
+        wanted: &Wanted,
+    ) -> Result<Figures<Place, A::Value>> {
+        let (long_run, origins, levers) = self;
+        wanted.at_starts(*origins, |origins| {
+            Ok(levers.derivatives(
+                long_run.model,
+                long_run.marginals(origins, arithmetic)?,
+                arithmetic,
+            ))
+        })
+    }
+
+    fn size(&self) -> Size {
+        let moves = self.0.model.rows.entry_count();
+        Size { moves, subjects: self.1.subject_count(), figures_each: moves }
     }
 }
 

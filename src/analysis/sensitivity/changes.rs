@@ -4,7 +4,9 @@ use std::collections::hash_map::Entry;
 
 use dashu_ratio::RBig;
 use foldhash::HashMap;
+use num_traits::Zero;
 
+use crate::analysis::question::Inquiry;
 use crate::chain::model::{Model, ParameterValues, Template};
 use crate::message::quoting::Quoted;
 use crate::number::formula::Formula;
@@ -14,13 +16,13 @@ use crate::{Error, Remedy, Result};
 pub(super) struct Change {
     pub(super) parameter: u32,
     pub(super) from: u32,
-    /// The move whose weight changes, or `None` for what a visit earns, times the row's total.
-    pub(super) to: Option<u32>,
+    /// The entry whose weight changes, or `None` for what a visit earns, times the row's total.
+    pub(super) entry: Option<usize>,
     pub(super) rate: RBig,
 }
 
 pub(super) fn template(model: &Model) -> Result<&Template> {
-    model.template.as_deref().ok_or_else(|| {
+    model.original().template.as_deref().ok_or_else(|| {
         Error::unsuitable(
             "the chain has no parameters",
             Remedy::edit("ask for the sensitivity by moves"),
@@ -28,45 +30,86 @@ pub(super) fn template(model: &Model) -> Result<&Template> {
     })
 }
 
-/// The changes in the rows of some states, and in the amounts there of a reward and of a payoff. A state of
-/// the target has only its payoff.
-pub(super) fn changes(
-    model: &Model,
-    [reward, payoff]: [Option<&str>; 2],
-    target: &[bool],
-    states: &[usize],
-) -> Result<Vec<Change>> {
-    let Template { model: given, values } = template(model)?;
-    let mut gradients = Gradients { given, values, known: HashMap::default() };
+/// What an objective earns, by name.
+pub(super) struct Earned<'a> {
+    pub(super) reward: Option<&'a str>,
+    pub(super) payoff: Option<&'a str>,
+    /// For each state, whether a run stops there and gets the payoff.
+    pub(super) target: &'a [bool],
+    /// What the payoff is multiplied by, beside an amount of the move that arrives.
+    pub(super) factor: &'a RBig,
+    /// Whether what a state earns has a part in the objective.
+    pub(super) counts_in: &'a dyn Fn(usize) -> bool,
+}
+
+/// The changes in the rows of some states, and in the amounts there. A state of the target has only its payoff.
+pub(super) fn changes(inquiry: &Inquiry, earned: &Earned, states: &[usize]) -> Result<Vec<Change>> {
+    let (model, original) = (inquiry.model, inquiry.model.original());
+    let Template { model: whole, values } = template(model)?;
+    let mut gradients = Gradients { given: whole, values, known: HashMap::default() };
+    let step_of = |copy: usize| inquiry.timeline.and_then(|timeline| timeline.step_of(copy));
     // A reward that was added after the values has no parameters.
-    let [reward, payoff] = [reward, payoff].map(|name| given.reward(name?).ok());
+    let parts = |name: Option<&str>, copy: usize| {
+        let models = [
+            Some(&**whole),
+            whole.steps.as_ref().and(step_of(copy)).map(|step| whole.rows_at(Some(step))),
+        ];
+        models
+            .map(|own| own?.rewards.iter().find(|reward| Some(&*reward.name) == name))
+            .into_iter()
+            .flatten()
+    };
+    let paid = |copy: usize| {
+        parts(earned.payoff, copy)
+            .filter(move |_| earned.target[copy])
+            .map(move |own| own.on_state(copy % original.len()))
+    };
     let mut changes = Vec::new();
-    for &state in states {
-        let from = state as u32;
-        let mut add = |formula: &Formula, to: Option<usize>, factor: RBig| {
+    for &copy in states {
+        let (state, from) = (copy % original.len(), copy as u32);
+        let mut add = |formula: &Formula, entry: Option<usize>, factor: RBig| {
             for (parameter, rate) in gradients.of(formula)? {
-                let (to, rate) = (to.map(|to| to as u32), rate * &factor);
-                changes.push(Change { parameter: *parameter, from, to, rate });
+                changes.push(Change { parameter: *parameter, from, entry, rate: rate * &factor });
             }
             Ok::<_, Error>(())
         };
-        if target[state] {
-            payoff.iter().try_for_each(|payoff| add(&payoff.on_state(state), None, RBig::ONE))?;
+        if earned.target[copy] {
+            paid(copy).try_for_each(|amount| add(&amount, None, RBig::ONE))?;
             continue;
         }
-        for (to, weight) in given.given_weights(state) {
-            let Some(entry) = model.rows.find(state, to) else {
+        let rewards = || parts(earned.reward, copy).filter(|_| (earned.counts_in)(copy));
+        let entries = HashMap::from_iter(
+            model
+                .rows
+                .span(copy)
+                .zip(model.rows.columns(copy))
+                .map(|(entry, &to)| (to as usize % original.len(), (entry, to as usize))),
+        );
+        let is_followed = inquiry.timeline.is_none() || !entries.is_empty();
+        for (to, weight) in
+            whole.rows_at(step_of(copy)).given_weights(state).filter(|_| is_followed)
+        {
+            let Some(&(entry, end)) = entries.get(&to) else {
+                // A weight that a `min` holds at 0 stays there.
+                if weight.near(&|name| values.get(name)).is_zero() {
+                    continue;
+                }
                 return Err(at_the_edge(model, state, to, &weight));
             };
-            add(&weight, Some(to), model.scale(state).into())?;
-            let paid = payoff.filter(|_| target[to]).map(|payoff| payoff.on_state(to));
-            for amount in reward.map(|reward| reward.on_move(state, to)).iter().chain(&paid) {
-                add(amount, None, model.rows.weights().get(entry).into())?;
-            }
+            let own = RBig::from(model.rows.weights().get(entry));
+            add(&weight, Some(entry), original.rows_at(step_of(copy)).scale(state).into())?;
+            rewards().try_for_each(|reward| add(&reward.on_move(state, to), None, own.clone()))?;
+            paid(end).try_for_each(|amount| add(&amount, None, &own * earned.factor))?;
         }
-        if let Some(reward) = reward {
-            add(&reward.on_state(state), None, model.duration(state).into())?;
+        if let [stays] = model.rows.columns(copy)
+            && whole.rows_at(step_of(copy)).rows.columns(state).is_empty()
+        {
+            paid(*stays as usize)
+                .try_for_each(|amount| add(&amount, None, earned.factor.clone()))?;
         }
+        rewards().try_for_each(|reward| {
+            add(&reward.on_state(state), None, model.duration(copy).into())
+        })?;
     }
     Ok(changes)
 }
@@ -86,8 +129,8 @@ fn at_the_edge(model: &Model, from: usize, to: usize, weight: &Formula) -> Error
 struct Gradients<'a> {
     given: &'a Model,
     values: &'a ParameterValues,
-    /// By the address of a formula in the template.
-    known: HashMap<usize, Vec<(u32, RBig)>>,
+    /// By address, with the formula itself to keep that in use.
+    known: HashMap<usize, (Formula, Vec<(u32, RBig)>)>,
 }
 
 impl Gradients<'_> {
@@ -96,7 +139,16 @@ impl Gradients<'_> {
         let Some(address) = formula.address() else { return Ok(&[]) };
         let by = |name: &str| {
             let number = self.given.parameters.partition_point(|other| **other < *name) as u32;
-            let rate = formula.derivative(name).substituted(|name| self.values.get(name));
+            let value_of = &|name: &str| self.values.get(name);
+            let near = formula.near(value_of);
+            if near.flaw().is_some() {
+                let reason = format!(
+                    "{} has a corner at these values, so there may be no derivative",
+                    formula.brief()
+                );
+                return Err(Error::unsuitable(reason, Remedy::edit("choose values beside it")));
+            }
+            let rate = near.derivative(name).substituted(value_of);
             let rate = rate.constant().ok_or_else(|| {
                 let estimate =
                     format!("the derivative of {} is too long to work out", formula.brief());
@@ -105,8 +157,11 @@ impl Gradients<'_> {
             Ok((number, rate.clone()))
         };
         Ok(match self.known.entry(address) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(formula.parameters().map(by).collect::<Result<_>>()?),
+            Entry::Occupied(known) => &known.into_mut().1,
+            Entry::Vacant(new) => {
+                &new.insert((formula.clone(), formula.parameters().map(by).collect::<Result<_>>()?))
+                    .1
+            }
         })
     }
 }

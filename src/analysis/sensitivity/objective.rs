@@ -1,5 +1,7 @@
 //! The one number that a sensitivity is about, from every state that matters.
 
+use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
 use num_traits::Zero;
 
 use crate::Result;
@@ -7,12 +9,15 @@ use crate::analysis::linear::gains::Gains;
 use crate::analysis::linear::measure::Measure;
 use crate::analysis::linear::reachability::Reachability;
 use crate::analysis::linear::region::Region;
+use crate::analysis::powers::ticks::Ticks;
+use crate::analysis::starts::Origins;
 use crate::chain::model::Model;
 use crate::graph::dominators::post_dominators;
+use crate::graph::rows::Rows;
 use crate::number::formula::Formula;
 use crate::solve::arithmetic::{Arithmetic, Value};
 use crate::solve::block::Sparse;
-use crate::solve::substitution::{Entry, SolveRequest, Solver};
+use crate::solve::substitution::Entry;
 
 pub(super) struct Objective<'a> {
     pub(super) model: &'a Model,
@@ -23,6 +28,15 @@ pub(super) struct Objective<'a> {
     is_open: Vec<bool>,
     /// For each state, one whose answer is sure to be the same. No decimals could show that.
     twins: Vec<u32>,
+    discount: Option<Discount>,
+}
+
+struct Discount {
+    /// The model's rows with a leak, and what their totals were multiplied by.
+    rows: Rows,
+    scale: IBig,
+    /// What one move multiplies the answer after it by.
+    factor: RBig,
 }
 
 /// The twin of every state whose answer is known to be 0, and of every one whose answer is 1.
@@ -58,12 +72,56 @@ impl<'a> Objective<'a> {
                 &post_dominators(&model.rows, |state| !is_solved(state)),
             );
         }
-        Self { model, reachability, measure, is_open, twins }
+        Self { model, reachability, measure, is_open, twins, discount: None }
+    }
+
+    /// A measure's total under a discount. Runs are followed until the target, or if there is none, for ever.
+    pub(super) fn discounted(
+        model: &'a Model,
+        reachability: &'a Reachability<'a>,
+        measure: Option<Measure<'a>>,
+        rate: &RBig,
+    ) -> Self {
+        let factor = if model.has_rates() { RBig::ONE } else { RBig::ONE / (rate + RBig::ONE) };
+        let discount = Some(Discount {
+            rows: Ticks::leaking(model, rate),
+            scale: Ticks::scale(model, rate),
+            factor,
+        });
+        let mut twins = vec![ZERO; model.len()];
+        reachability.reached().for_each(|state| twins[state] = state as u32);
+        Self {
+            model,
+            reachability,
+            measure,
+            is_open: vec![true; reachability.possible.len()],
+            twins,
+            discount,
+        }
+    }
+
+    /// For each subject's column, the visits to each state over its row's total. Later ones are discounted.
+    pub(super) fn visits<A: Arithmetic>(
+        &self,
+        region: &Region,
+        origins: Origins,
+        arithmetic: &A,
+    ) -> Result<Vec<Entry<A::Value>>> {
+        let mut visits = region.visits(origins, arithmetic)?;
+        if let Some(Discount { scale, .. }) = &self.discount {
+            visits.iter_mut().for_each(|entry| entry.value.scale(&scale.clone().into()));
+        }
+        Ok(visits)
     }
 
     /// The states that take a solve, among those that some starts reach.
     pub(super) fn region<'r>(&'r self, starts: &'r [usize]) -> Region<'r> {
-        Region::new(&self.model.rows, &self.reachability.components, &self.is_open, starts)
+        Region::new(
+            self.discount.as_ref().map_or(&self.model.rows, |own| &own.rows),
+            &self.reachability.components,
+            &self.is_open,
+            starts,
+        )
     }
 
     /// The answer from each state of a region and beyond, without any payoff for that state itself.
@@ -79,39 +137,34 @@ impl<'a> Objective<'a> {
             }
             None => Gains { destinations: 1, destination_of, ..Gains::none(self.model) },
         };
-        let mut terms = Sparse::new();
-        let source = &mut |state, row: &mut Sparse<A::Value>| {
+        let gain = |state| {
+            let (mut terms, mut sum) = (Sparse::new(), A::Value::default());
             gains.append(state, &mut terms);
-            row.extend(terms.drain(..).map(|(_, gain)| (0, arithmetic.scalar(gain))));
+            terms.into_iter().for_each(|(_, gain)| sum.add(arithmetic.scalar(gain)));
+            sum
         };
-        let query = SolveRequest { source, keep: &|_| true, sums: &|_, _| () };
-        let known =
-            |&twin: &u32| if twin == ONE { arithmetic.integer(1) } else { A::Value::default() };
-        let (mut answers, mut scratch): (Vec<_>, _) =
-            (self.twins.iter().map(known).collect(), A::Scratch::default());
-        for Entry { row, mut value, .. } in
-            Solver::new(region.system(false), arithmetic, false).solve(query)?.kept
-        {
-            if let Some(scale) =
-                self.measure.as_ref().map(Measure::scale).filter(|scale| !scale.is_one())
-            {
-                arithmetic.divide(&mut value, scale, &mut scratch);
-            }
-            answers[row as usize] = value;
-        }
-        Ok(answers)
+        let scale = self.discount.as_ref().map_or(IBig::ONE, |own| own.scale.clone());
+        let unit = RBig::from_parts(
+            scale,
+            self.measure.as_ref().map_or(UBig::ONE, |own| own.scale().clone()),
+        );
+        let answer = |(value, &twin): (A::Value, &u32)| match twin {
+            ONE => arithmetic.integer(1),
+            _ if unit.is_one() => value,
+            _ => arithmetic.times_fraction(&value, &unit),
+        };
+        Ok(region
+            .solve(false, arithmetic, &gain)?
+            .into_iter()
+            .zip(&self.twins)
+            .map(answer)
+            .collect())
     }
 
-    /// What a move earns. In steps, that includes what its state does.
     fn earned(&self, from: usize, to: usize) -> Formula {
-        match (&self.measure, self.model.has_rates()) {
-            (None, _) | (Some(Measure::Time), true) => Formula::zero(),
-            (Some(Measure::Time), false) => 1.into(),
-            (Some(Measure::Reward { reward, .. }), true) => reward.on_move(from, to),
-            (Some(Measure::Reward { reward, .. }), false) => {
-                reward.on_move(from, to) + reward.on_state(from)
-            }
-        }
+        self.measure
+            .as_ref()
+            .map_or(Formula::zero(), |measure| earned(self.model, measure, from, to))
     }
 
     /// Whether in steps it makes no difference which move a state takes.
@@ -135,11 +188,25 @@ impl<'a> Objective<'a> {
         arithmetic: &A,
     ) -> A::Value {
         let mut advantage = arithmetic.amount(&self.earned(from, to));
-        if self.twins[to] != self.twins[from] {
+        if let Some(Discount { factor, .. }) =
+            self.discount.as_ref().filter(|own| !own.factor.is_one())
+        {
+            advantage.add(arithmetic.times_fraction(&answers[to], factor));
+            advantage.subtract(&answers[from]);
+        } else if self.twins[to] != self.twins[from] {
             advantage.add(answers[to].clone());
             advantage.subtract(&answers[from]);
         }
         advantage
+    }
+}
+
+/// What a move earns. In steps, that includes what its state does.
+pub(super) fn earned(model: &Model, measure: &Measure, from: usize, to: usize) -> Formula {
+    match (measure, model.has_rates()) {
+        (Measure::Time, has_rates) => i32::from(!has_rates).into(),
+        (Measure::Reward { reward, .. }, true) => reward.on_move(from, to),
+        (Measure::Reward { reward, .. }, false) => reward.on_move(from, to) + reward.on_state(from),
     }
 }
 

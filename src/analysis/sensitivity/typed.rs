@@ -2,20 +2,24 @@
 
 use num_rational::BigRational;
 
-use super::calculation::{LABELS, MOVES, PARAMETERS, STATES, VALUE};
+use super::calculation::{
+    COUNTS, LABELS, MOVES, PARAMETERS, STANDARD_ERROR, STATES, VALUE, VARIANCE,
+};
 use super::question::{Lever, SensitivityOptions};
+use crate::analysis::objective::objective_methods;
 use crate::analysis::table::{FieldKey, Place};
 use crate::analysis::typed::builder::{ask_from_starts, builder};
 use crate::analysis::typed::mean::Mean;
 use crate::analysis::typed::values::Values;
 use crate::analysis::typed::view::{View, answer_of};
-use crate::{Chain, Named, Numeric, Result, State, StateId, StateType};
+use crate::{Chain, Named, Number, Numeric, Result, State, StateId, StateType};
 
 builder!(SensitivityQuestion(SensitivityOptions), from: "sensitivity");
 
 impl<S: StateType> Chain<S> {
     /// Asks how an answer changes with each move. The answer is the chance of reaching a `target`,
-    /// or else the mean `steps` or a `reward` until the target or an outcome.
+    /// the mean `steps` or a `reward` until the target or an outcome, or a reward `within` a horizon, with a discount
+    /// or in the `long_run`.
     ///
     /// Each derivative is taken by one move's probability, while the other moves of its state
     /// shrink in proportion. With rates it is taken by the move's rate, while the other rates stay
@@ -44,31 +48,7 @@ impl<S: StateType> Chain<S> {
 }
 
 impl<'a, S: StateType, N: Numeric> SensitivityQuestion<'a, S, N> {
-    /// Names the states or labels to reach.
-    pub fn target(mut self, states: impl IntoIterator<Item = impl State<S>>) -> Self {
-        self.0.options.target = vec![self.0.state_set(self.0.chain.mark(states))];
-        self
-    }
-
-    /// Asks about the mean number of steps.
-    pub fn steps(mut self) -> Self {
-        self.0.options =
-            SensitivityOptions { steps: true, reward: None, payoff: None, ..self.0.options };
-        self
-    }
-
-    /// Asks about the expected total of a reward.
-    pub fn reward(mut self, name: &str) -> Self {
-        (self.0.options.steps, self.0.options.reward) = (false, Some(name.into()));
-        self
-    }
-
-    /// Asks about a state reward that is paid once, for the state in which a run stops. It adds to the
-    /// `reward`.
-    pub fn payoff(mut self, name: &str) -> Self {
-        (self.0.options.steps, self.0.options.payoff) = (false, Some(name.into()));
-        self
-    }
+    objective_methods!();
 
     /// Asks for each state's *removal effect*: the share of the chance that is lost if the state must be
     /// avoided. Each state on a cycle takes a solve, with shared factors. In a chain that was fitted above
@@ -87,6 +67,12 @@ impl<'a, S: StateType, N: Numeric> SensitivityQuestion<'a, S, N> {
         self.by(Lever::Parameters)
     }
 
+    /// Asks for the standard error, if each row of counts is a sample of its size, and for each state's share of the
+    /// variance. The variance is the delta method's.
+    pub fn by_counts(self) -> Self {
+        self.by(Lever::Counts)
+    }
+
     fn by(mut self, lever: Lever) -> Self {
         self.0.options.by = lever;
         self
@@ -97,7 +83,12 @@ impl<'a, S: StateType, N: Numeric> SensitivityQuestion<'a, S, N> {
     fn typed(&self, view: View<S, N>) -> Sensitivity<S, N> {
         let effects =
             |key: FieldKey| view.field(key).map(|_| Values::new(view.clone(), key.at([])));
-        Sensitivity { states: effects(STATES), labels: effects(LABELS), view }
+        Sensitivity {
+            states: effects(STATES),
+            labels: effects(LABELS),
+            counts: effects(COUNTS),
+            view,
+        }
     }
 }
 
@@ -107,6 +98,7 @@ pub struct Sensitivity<S: StateType = Named, N: Numeric = BigRational> {
     view: View<S, N>,
     states: Option<Values<S, N>>,
     labels: Option<Values<S, N>>,
+    counts: Option<Values<S, N>>,
 }
 
 answer_of!(Sensitivity, view);
@@ -152,6 +144,21 @@ impl<S: StateType, N: Numeric> Sensitivity<S, N> {
     /// The removal effects by label, if they were asked for.
     pub fn labels(&self) -> Option<&Values<S, N>> {
         self.labels.as_ref()
+    }
+
+    /// The variance of the value, if the answer is by counts.
+    pub fn variance(&self) -> Option<&N> {
+        self.view.number(VARIANCE.at([]))
+    }
+
+    /// Its root. That is no fraction, so in an exact answer it has six digits.
+    pub fn standard_error(&self) -> Option<&Number> {
+        self.view.number_of_any_kind(STANDARD_ERROR.at([]))
+    }
+
+    /// Each state's share of the variance, if the answer is by counts.
+    pub fn counts(&self) -> Option<&Values<S, N>> {
+        self.counts.as_ref()
     }
 
     /// The derivative by a parameter, if the answer is by parameters and the chain has this one.

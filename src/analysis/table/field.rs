@@ -94,6 +94,21 @@ impl Field {
         Place { field: self.rank, ..Place::default() }
     }
 
+    /// Each combination of its axes' members.
+    pub(crate) fn places(&self) -> Vec<Place> {
+        let mut places = vec![self.first_place()];
+        for (number, axis) in self.axes.iter().enumerate() {
+            let with = |mut place: Place| {
+                (0..axis.len()).filter_map(|nth| axis.nth(nth)).map(move |member| {
+                    place.members[number] = member;
+                    place
+                })
+            };
+            places = places.into_iter().flat_map(with).collect();
+        }
+        places
+    }
+
     /// The axes that are shown, each with its number among all.
     pub(crate) fn shown_axes(&self) -> impl DoubleEndedIterator<Item = (usize, &Axis)> + Clone {
         self.axes.iter().enumerate().filter(|(_, axis)| axis.is_shown)

@@ -1,9 +1,11 @@
 //! P(T ≤ k) and P(T = k) for some k.
 
+use std::borrow::Cow;
+
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
-use super::first_passage::{FirstPassage, Leg};
+use super::first_passage::{Arrivals, FirstPassage, Leg};
 use super::prices::Prices;
 use super::reward_levels::RewardLevels;
 use crate::Result;
@@ -13,7 +15,8 @@ use crate::analysis::evaluation::wanted::Wanted;
 use crate::analysis::horizon;
 use crate::analysis::powers::propagator::Propagator;
 use crate::analysis::table::{FieldKey, Place};
-use crate::solve::arithmetic::Arithmetic;
+use crate::chain::reward::Reward;
+use crate::solve::arithmetic::{Arithmetic, Value};
 
 // The axes of each are the rewards, and the horizons or the levels.
 pub(super) const WITHIN: FieldKey = FieldKey(0, "within");
@@ -25,6 +28,8 @@ pub(super) struct Chances<'a> {
     pub(super) within: &'a [RBig],
     pub(super) at: &'a [RBig],
     pub(super) plan: &'a Plan<'a>,
+    /// Whether they are among the runs that arrive.
+    pub(super) is_conditional: bool,
 }
 
 pub(super) enum Plan<'a> {
@@ -32,6 +37,25 @@ pub(super) enum Plan<'a> {
     Walking { keeping: Vec<Leg>, losing: Vec<Leg> },
     /// For each reward.
     Earning(Vec<Prices<'a>>),
+}
+
+impl<'a> Plan<'a> {
+    /// `has_losing` says whether a chance of exactly so many steps is wanted.
+    pub(super) fn new(
+        passage: &FirstPassage,
+        rewards: &'a [Cow<Reward>],
+        has_losing: bool,
+    ) -> Result<Self> {
+        if !rewards.is_empty() {
+            return rewards
+                .iter()
+                .map(|reward| Prices::new(passage, reward))
+                .collect::<Result<_>>()
+                .map(Self::Earning);
+        }
+        let losing = if has_losing { passage.legs(Arrivals::Lost) } else { Vec::new() };
+        Ok(Self::Walking { keeping: passage.legs(Arrivals::Kept), losing })
+    }
 }
 
 impl Calculation for Chances<'_> {
@@ -43,7 +67,7 @@ impl Calculation for Chances<'_> {
         let mut figures = Figures::default();
         match &self.plan {
             Plan::Walking { keeping, losing } => {
-                return self.by_walking(keeping, losing, wanted, arithmetic);
+                figures = self.by_walking(keeping, losing, wanted, arithmetic)?;
             }
             Plan::Earning(all) => {
                 for (reward, prices) in (0..).zip(all) {
@@ -51,7 +75,15 @@ impl Calculation for Chances<'_> {
                 }
             }
         }
-        Ok(figures)
+        if !self.is_conditional || figures.len() == 0 {
+            return Ok(figures);
+        }
+        let divisors =
+            Vec::from_iter(self.passage.arrivals(arithmetic)?.iter().map(Value::divisor));
+        let share = |(subject, place, chance): (usize, _, A::Value)| {
+            Some((subject, place, chance.divided(divisors[subject].as_ref()?)))
+        };
+        Ok(figures.drain().filter_map(share).collect())
     }
 
     fn size(&self) -> Size {
@@ -64,7 +96,11 @@ impl Calculation for Chances<'_> {
 
     fn denominator_primes(&self) -> Option<UBig> {
         let Plan::Walking { keeping, .. } = &self.plan else { return None };
-        keeping.first()?.transitions.denominator_primes(self.passage.origins)
+        keeping
+            .first()
+            .filter(|_| !self.is_conditional)?
+            .transitions
+            .denominator_primes(self.passage.origins)
     }
 }
 

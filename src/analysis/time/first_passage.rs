@@ -8,7 +8,9 @@ use std::cmp::Ordering;
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
+use crate::analysis::evaluation::calculation::Calculation;
 use crate::analysis::evaluation::figures::Figures;
+use crate::analysis::evaluation::wanted::Wanted;
 use crate::analysis::linear::gains::Gains;
 use crate::analysis::linear::reachability::Reachability;
 use crate::analysis::linear::region::Region;
@@ -16,6 +18,7 @@ use crate::analysis::linear::totals::totals;
 use crate::analysis::powers::ticks::Ticks;
 use crate::analysis::powers::transitions::{Transitions, breadth_first};
 use crate::analysis::powers::way::MAX_WORK;
+use crate::analysis::reach::calculation::Reaching;
 use crate::analysis::starts::Origins;
 use crate::chain::model::Model;
 use crate::chain::reward::Reward;
@@ -43,6 +46,7 @@ pub(super) struct FirstPassage<'a> {
     longest: Vec<Option<u64>>,
     /// What T is for a run that starts in the target, if that need not be 0.
     payoff: Option<&'a Reward>,
+    avoid: &'a [bool],
 }
 
 /// What the target does with the runs that arrive.
@@ -67,10 +71,11 @@ impl<'a> FirstPassage<'a> {
         model: &'a Model,
         origins: Origins<'a>,
         target: &'a [bool],
+        avoid: &'a [bool],
         payoff: Option<&'a Reward>,
     ) -> Self {
         let rows = &model.rows;
-        let reachability = Reachability::new(rows, origins.states, target, |_| false);
+        let reachability = Reachability::new(rows, origins.states, target, |state| avoid[state]);
         let is_moving = |state: usize| !target[state] && reachability.is_possible(state);
         let moving = breadth_first(rows, origins.states.iter().copied(), is_moving);
         let sink = moving.len() as u32;
@@ -87,7 +92,26 @@ impl<'a> FirstPassage<'a> {
             places,
             longest,
             payoff,
+            avoid,
         }
+    }
+
+    /// The same passage for just one subject.
+    pub(super) fn of_subject(&self, subject: usize) -> Self {
+        let origins = match self.origins.listed().get(subject..=subject) {
+            Some(start) => Origins::each(start),
+            None => Origins { lists_states: false, ..self.origins },
+        };
+        Self::new(self.model, origins, self.reachability.target, self.avoid, self.payoff)
+    }
+
+    /// For each subject, the chance of ever arriving.
+    pub(super) fn arrivals<A: Arithmetic>(&self, arithmetic: &A) -> Result<Vec<A::Value>> {
+        let mut chances = vec![A::Value::default(); self.origins.subject_count()];
+        let figures = Reaching::new(self.model, &self.reachability, self.origins)
+            .figures(arithmetic, &Wanted::All)?;
+        figures.drain().for_each(|(subject, _, chance)| chances[subject] = chance);
+        Ok(chances)
     }
 
     pub(super) fn sink(&self) -> u32 {

@@ -1,5 +1,6 @@
 //! The quantiles of each subject at each level, whatever T measures.
 
+use std::borrow::Cow;
 use std::cell::LazyCell;
 
 use dashu_ratio::RBig;
@@ -12,7 +13,10 @@ use super::triage::{self, Open, Verdict};
 use super::{reward_levels, step_quantiles, time_quantiles};
 use crate::analysis::evaluation::precision::Evaluated;
 use crate::analysis::table::Cell;
-use crate::number::convert::to_rational;
+use crate::chain::reward::Reward;
+use crate::number::convert::{from_rational, to_rational};
+use crate::solve::effort::Effort;
+use crate::solve::exact::Fractions;
 use crate::{Decimal, Number, Precision, Result};
 
 pub(super) struct Quantiles<'a> {
@@ -20,6 +24,39 @@ pub(super) struct Quantiles<'a> {
     levels: &'a [RBig],
     verdicts: Vec<Vec<Verdict>>,
     open: Open,
+}
+
+/// [`Quantiles::add_to`] among the runs that arrive. Each subject has levels of its own among all runs.
+pub(super) fn add_conditional(
+    evaluated: &mut Evaluated,
+    passage: &FirstPassage,
+    rewards: &[Cow<Reward>],
+    levels: &[RBig],
+) -> Result<()> {
+    let arrivals = if levels.is_empty() {
+        Vec::new()
+    } else {
+        passage.arrivals(&Fractions(Effort::unlimited()))?
+    };
+    for (subject, chance) in
+        arrivals.into_iter().enumerate().filter(|(_, chance)| !chance.is_zero())
+    {
+        let (chance, passage) =
+            (from_rational(&chance.into_unreduced()), &passage.of_subject(subject));
+        let (levels, mut own) = (
+            Vec::from_iter(levels.iter().map(|level| level * &chance)),
+            Evaluated { digits: evaluated.digits, ..Evaluated::default() },
+        );
+        Quantiles::new(passage, &levels)?.add_to(&mut own, &Plan::new(passage, rewards, false)?)?;
+        own.figures
+            .drain()
+            .for_each(|(_, place, amount)| evaluated.figures.push(subject, place, amount));
+        own.others
+            .drain()
+            .for_each(|(_, place, steps)| evaluated.others.push(subject, place, steps));
+        evaluated.has_longer |= own.has_longer;
+    }
+    Ok(())
 }
 
 impl<'a> Quantiles<'a> {

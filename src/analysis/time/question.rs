@@ -4,16 +4,16 @@ use dashu_ratio::RBig;
 use serde::Deserialize;
 
 use super::chances::{AT, Chances, Plan, QUANTILES, WITHIN};
-use super::first_passage::{Arrivals, FirstPassage};
-use super::prices::Prices;
-use super::quantiles::Quantiles;
+use super::first_passage::FirstPassage;
+use super::quantiles::{Quantiles, add_conditional};
 use crate::analysis::number_list::{NumberList, joined};
-use crate::analysis::question::{Ask, Inquiry};
-use crate::analysis::rewards::Earnings;
-use crate::analysis::state_set::{StateSet, target_or_outcomes, unmarked};
-use crate::analysis::table::{Axis, Field, Gaps, Table};
+use crate::analysis::question::{Ask, Inquiry, if_changing};
+use crate::analysis::rewards::{Earnings, reading};
+use crate::analysis::state_set::{StateSet, marked, stops, target_or_outcomes, unmarked};
+use crate::analysis::table::{Axis, Cell, Field, Gaps, Table};
 use crate::analysis::{horizon, outcomes};
 use crate::chain::model::Model;
+use crate::chain::timeline::Outlook;
 use crate::solve::limits;
 use crate::{Action, Error, Remedy, Result};
 
@@ -28,6 +28,12 @@ pub(crate) struct TimeOptions {
     #[cfg_attr(feature = "cli", arg(long, value_name = "STATE", allow_negative_numbers = true))]
     pub(crate) target: Vec<StateSet>,
 
+    /// A state or label that must not come first; may be repeated
+    #[cfg_attr(feature = "cli", arg(long, value_name = "STATE", allow_negative_numbers = true))]
+    pub(crate) avoid: Vec<StateSet>,
+    /// Count only the runs that arrive
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub(crate) if_reached: bool,
     /// Give the chance of at most K steps, or with rates, the time K; a list or range will do
     #[cfg_attr(feature = "cli", arg(long, value_name = "K", allow_negative_numbers = true))]
     pub(crate) within: Vec<NumberList>,
@@ -61,33 +67,72 @@ impl Ask for TimeOptions {
             origins.subject_count() as f64 * (within.len() + at.len()) as f64,
             0.0,
         )?;
-        let target = target_or_outcomes(model, &self.target)?;
+        let (target, avoid) = (self.target(model)?, marked(model, &self.avoid)?);
         let earnings = Earnings::named(model, &self.reward, self.payoff.as_deref())?;
-        let is_stop = |state: usize| target[state] || model.is_absorbing(state);
+        let is_stop = |state: usize| target[state] || avoid[state] || model.is_absorbing(state);
         let earnings = earnings.until(model, |state| target[state], is_stop)?;
-        let passage = &FirstPassage::new(model, origins, &target, earnings.payoff);
-        let plan = &match &earnings.rewards[..] {
-            [] => {
-                let losing = if at.is_empty() { Vec::new() } else { passage.legs(Arrivals::Lost) };
-                Plan::Walking { keeping: passage.legs(Arrivals::Kept), losing }
-            }
-            rewards => Plan::Earning(
-                rewards.iter().map(|reward| Prices::new(passage, reward)).collect::<Result<_>>()?,
-            ),
+        let passage = &FirstPassage::new(model, origins, &target, &avoid, earnings.payoff);
+        let (plan, is_conditional) =
+            (&Plan::new(passage, &earnings.rewards, !at.is_empty())?, self.if_reached);
+        let mut evaluated = inquiry.evaluate(&Chances {
+            passage,
+            within: &within,
+            at: &at,
+            plan,
+            is_conditional,
+        })?;
+        let chances = evaluated.figures.len();
+        match is_conditional {
+            true => add_conditional(&mut evaluated, passage, &earnings.rewards, &levels)?,
+            false => Quantiles::new(passage, &levels)?.add_to(&mut evaluated, plan)?,
+        }
+        // A quantile that was not found may lie beyond the steps that the chain has.
+        if let Some(timeline) = inquiry.timeline
+            && evaluated.figures.len() - chances + evaluated.others.len()
+                < origins.subject_count() * levels.len()
+        {
+            timeline.check_within()?;
+        }
+        let fields = fields(model, earnings.axis(), [within_axis, at_axis, levels_axis]);
+        let never_arrives = |&subject: &usize| {
+            origins.support(subject).iter().all(|&state| !passage.reachability.is_possible(state))
         };
-        let mut evaluated =
-            inquiry.evaluate(&Chances { passage, within: &within, at: &at, plan })?;
-        Quantiles::new(passage, &levels)?.add_to(&mut evaluated, plan)?;
-        let mut table = inquiry
-            .table(fields(model, earnings.axis(), [within_axis, at_axis, levels_axis]), evaluated);
+        for subject in (0..origins.subject_count()).filter(|_| is_conditional).filter(never_arrives)
+        {
+            fields
+                .iter()
+                .flat_map(Field::places)
+                .for_each(|place| evaluated.others.push(subject, place, Cell::Undefined));
+        }
+        let mut table = inquiry.table(fields, evaluated);
         table.notes.extend(
             outcomes::note_if_nothing_is_transient(model).filter(|_| self.target.is_empty()),
         );
         Ok(table)
     }
 
+    fn outlook(&self, model: &Model) -> Result<Option<Outlook<'_>>> {
+        if_changing(model, || {
+            let counts_steps = !self.measures_a_reward() && !self.if_reached;
+            let furthest = if counts_steps {
+                horizon::furthest(model, self.within.iter().chain(&self.at))?
+            } else {
+                None
+            };
+            let has_levels = !self.levels()?.0.is_empty();
+            let given = model.steps.as_ref().map_or(0, |steps| steps.each.len() as u64);
+            Ok(Outlook {
+                horizon: furthest.filter(|_| !has_levels),
+                stops: stops(model, [&[StateSet::Marked(self.target(model)?)], &self.avoid])?,
+                ends_in_outcomes: self.target.is_empty() && (has_levels || !counts_steps),
+                is_a_search: counts_steps && has_levels && furthest <= Some(given),
+                ..reading(&self.reward, &self.payoff)
+            })
+        })
+    }
+
     fn all_starts(&self, model: &Model) -> Result<Vec<usize>> {
-        Ok(unmarked(&target_or_outcomes(model, &self.target)?))
+        Ok(unmarked(&self.target(model)?))
     }
 
     fn has_horizons(&self) -> bool {
@@ -102,6 +147,18 @@ impl Ask for TimeOptions {
 impl TimeOptions {
     pub(super) fn measures_a_reward(&self) -> bool {
         !self.reward.is_empty() || self.payoff.is_some()
+    }
+
+    /// An outcome that is avoided is no part of the usual target.
+    fn target(&self, model: &Model) -> Result<Vec<bool>> {
+        let mut target = target_or_outcomes(model, &self.target)?;
+        if self.target.is_empty() {
+            target
+                .iter_mut()
+                .zip(marked(model, &self.avoid)?)
+                .for_each(|(own, is_avoided)| *own &= !is_avoided);
+        }
+        Ok(target)
     }
 
     fn levels(&self) -> Result<(Vec<RBig>, Axis)> {

@@ -5,14 +5,13 @@
 
 use std::cmp::Ordering;
 
-use dashu_int::ops::UnsignedAbs;
 use dashu_ratio::RBig;
 
 use super::first_passage::{FirstPassage, HOPELESS_WORK, Leg};
 use super::step_quantiles::Found;
 use super::triage::{Open, highest};
 use crate::Result;
-use crate::analysis::powers::continuous::{Timeline, no_fraction};
+use crate::analysis::powers::continuous::{TimedWalk, no_fraction};
 use crate::analysis::powers::way::TRIAL_WORK;
 use crate::number::decimal::Decimal;
 use crate::solve::arithmetic::{Arithmetic, Value};
@@ -71,7 +70,8 @@ impl Bracket {
     /// The digits that every time inside has, if they all have the same. An end may itself be a tie.
     fn rounded(&self, digits: usize) -> Option<Decimal> {
         let above = self.above.as_ref().filter(|_| !self.below.is_zero())?;
-        let (low, high) = (round(&self.below, digits), round(above, digits));
+        let (low, high) =
+            (Decimal::of_ratio(&self.below, digits), Decimal::of_ratio(above, digits));
         match self.tie(digits).map(|tie| tie.size()) {
             Some(tie) if tie == self.below => Some(high),
             Some(tie) if tie == *above => Some(low),
@@ -81,13 +81,10 @@ impl Bracket {
 
     /// The tie that every time inside rounds to with one more digit, if there is one.
     fn tie(&self, digits: usize) -> Option<Decimal> {
-        let finer = round(self.above.as_ref()?, digits + 1);
-        (finer.ends_in_five() && finer == round(&self.below, digits + 1)).then_some(finer)
+        let finer = Decimal::of_ratio(self.above.as_ref()?, digits + 1);
+        (finer.ends_in_five() && finer == Decimal::of_ratio(&self.below, digits + 1))
+            .then_some(finer)
     }
-}
-
-fn round(time: &RBig, digits: usize) -> Decimal {
-    Decimal::rounded(false, &time.numerator().unsigned_abs(), time.denominator(), digits)
 }
 
 struct TimeSearch<'a> {
@@ -107,18 +104,18 @@ impl Comparisons for TimeSearch<'_> {
         if A::IS_EXACT {
             return Err(no_fraction());
         }
-        let mut timeline = Timeline::new(&self.leg.transitions, arithmetic, 1)?;
+        let mut timed = TimedWalk::new(&self.leg.transitions, arithmetic, 1)?;
         let tick = self.passage.ticks.share_of(RBig::ONE);
         let moves = self.leg.transitions.move_count() as f64;
         let (trial, affordable) =
             ((TRIAL_WORK / moves) as u64, (HOPELESS_WORK / moves) as u64 / 8 + 1);
-        let mut review = timeline.must_tick(affordable).then(|| &tick * RBig::from(trial));
+        let mut review = timed.must_tick(affordable).then(|| &tick * RBig::from(trial));
         while !self.brackets.is_empty() {
             let is_far = |far: &mut RBig| self.brackets.iter().any(|bracket| bracket.below > *far);
-            if review.take_if(is_far).is_some() && !timeline.has_settled() {
+            if review.take_if(is_far).is_some() && !timed.has_settled() {
                 self.passage.refuse_if_past(affordable, &highest(self.open, self.levels))?;
             }
-            if !self.narrow(&mut timeline, &tick, arithmetic)? {
+            if !self.narrow(&mut timed, &tick, arithmetic)? {
                 return Ok(false);
             }
             for bracket in std::mem::take(&mut self.brackets) {
@@ -139,7 +136,7 @@ impl TimeSearch<'_> {
     /// Tries some times in each bracket, and says whether any bracket moved.
     fn narrow<A: Arithmetic>(
         &mut self,
-        timeline: &mut Timeline<A>,
+        timed: &mut TimedWalk<A>,
         tick: &RBig,
         arithmetic: &A,
     ) -> Result<bool> {
@@ -155,8 +152,7 @@ impl TimeSearch<'_> {
         }
         tries.sort_unstable();
         let by_time: Vec<_> = tries.chunk_by(|a, b| a.0 == b.0).collect();
-        let readings =
-            timeline.read_at(&self.leg.start, by_time.iter().map(|tries| &tries[0].0))?;
+        let readings = timed.read_at(&self.leg.start, by_time.iter().map(|tries| &tries[0].0))?;
         let (at_once, mut has_moved) = (self.passage.at_once(self.leg.subjects[0]), false);
         for (tries, mut reading) in by_time.into_iter().zip(readings) {
             reading.sort_unstable_by_key(|(read, _)| *read);

@@ -6,9 +6,6 @@ use dashu_ratio::RBig;
 
 use super::first_passage::FirstPassage;
 use crate::Result;
-use crate::analysis::evaluation::calculation::Calculation;
-use crate::analysis::evaluation::wanted::Wanted;
-use crate::analysis::reach::calculation::Reaching;
 use crate::solve::arithmetic::{Arithmetic, Value};
 use crate::solve::ladder::{Comparisons, Ladder};
 
@@ -84,11 +81,7 @@ struct Triage<'a> {
 
 impl Comparisons for Triage<'_> {
     fn attempt<A: Arithmetic>(&mut self, arithmetic: &A) -> Result<bool> {
-        let FirstPassage { model, origins, ref reachability, .. } = *self.passage;
-        let mut chances = vec![A::Value::default(); origins.subject_count()];
-        let figures =
-            Reaching::new(model, reachability, origins).figures(arithmetic, &Wanted::All)?;
-        figures.drain().for_each(|(subject, _, chance)| chances[subject] = chance);
+        let chances = self.passage.arrivals(arithmetic)?;
         self.doubtful.retain(|&(subject, level)| {
             let order = chances[subject].compare(&arithmetic.fraction(&self.levels[level]));
             order.map(|order| self.verdicts[subject][level] = verdict(order)).is_none()

@@ -59,6 +59,19 @@ impl<'a, S: StateType, N: Numeric> TimeQuestion<'a, S, N> {
         self
     }
 
+    /// Counts the target as missed once one of these is entered. A state in both is a target.
+    pub fn avoid(mut self, states: impl IntoIterator<Item = impl State<S>>) -> Self {
+        let avoided = self.0.state_set(self.0.chain.mark(states));
+        self.0.options.avoid.push(avoided);
+        self
+    }
+
+    /// Counts only the runs that arrive. If none does, there are no chances and no quantiles.
+    pub fn if_reached(mut self) -> Self {
+        self.0.options.if_reached = true;
+        self
+    }
+
     /// Asks for P(T ≤ k) for each of these k.
     pub fn within(mut self, horizons: impl IntoIterator<Item = impl Horizon>) -> Self {
         self.0.options.within.push(horizon::exact(horizons));

@@ -1,4 +1,5 @@
 //! The mean payoff for the state at some horizons: its amounts are pulled backward, and read at the starts.
+//! In a timeline that would fill every layer, so there each start is pushed forward and read where there is an amount.
 
 use dashu_int::ops::Abs;
 use dashu_ratio::RBig;
@@ -12,14 +13,15 @@ use crate::analysis::starts::Origins;
 use crate::chain::model::Model;
 use crate::chain::reward::Reward;
 use crate::number::formula::Formula;
+use crate::number::sums::add_up;
 use crate::solve::arithmetic::Arithmetic;
 use crate::solve::block::Sparse;
 
 pub(super) struct Payoff {
     transitions: Transitions,
-    /// For each place that is read, its number among the origins' states.
-    starts: Vec<usize>,
-    columns: Vec<Amounts>,
+    places: Vec<Option<u32>>,
+    /// By ascending place.
+    amounts: Vec<(u32, Formula)>,
 }
 
 /// Some of the amounts as shares of one unit. A walk takes only shares from 0 to 1.
@@ -47,40 +49,70 @@ impl Payoff {
         let places = places_of(&moving, model.len());
         let is_on_cycle = |state| components.is_on_cycle(rows, state);
         let mut transitions = Transitions::new(ticks, &moving, |to| places[to], is_on_cycle);
-        let starts: Vec<_> =
-            (0..origins.states.len()).filter(|&n| places[origins.states[n]].is_some()).collect();
-        (transitions.is_backward, transitions.read) = (true, (0..starts.len() as u32).collect());
         transitions.may_grow |= is_discounted;
         let placed = payoff
             .on_states
             .iter()
-            .filter_map(|(state, amount)| Some((places[*state as usize]?, amount)));
-        Self { transitions, starts, columns: columns(placed) }
+            .filter_map(|(state, amount)| Some((places[*state as usize]?, amount.clone())));
+        let amounts = add_up(placed);
+        transitions.is_backward = model.original.is_none();
+        transitions.read = match transitions.is_backward {
+            true => origins.states.iter().filter_map(|&start| places[start]).collect(),
+            false => amounts.iter().map(|(place, _)| *place).collect(),
+        };
+        Self { transitions, places, amounts }
     }
 
-    /// By the number of the start, and under the number of each horizon that `is_due`.
+    /// By subject, and under the number of each horizon that `is_due`.
     pub(super) fn means<A: Arithmetic>(
         &self,
+        origins: Origins,
         arithmetic: &A,
         horizons: &[RBig],
         is_due: &[bool],
     ) -> Result<Figures<u32, A::Value>> {
-        let mut propagator =
-            Propagator::new(&self.transitions, arithmetic, self.columns.len(), horizons, is_due)?;
         let mut parts = Figures::default();
-        for Amounts { unit, shares } in &self.columns {
+        if !self.transitions.is_backward {
+            let mut propagator = Propagator::new(
+                &self.transitions,
+                arithmetic,
+                origins.subject_count(),
+                horizons,
+                is_due,
+            )?;
+            for subject in 0..origins.subject_count() {
+                propagator.read_from(
+                    &origins.placed(subject, |state| self.places[state]),
+                    &mut |horizon, reading, readings| {
+                        reading.into_iter().for_each(|(read, chance)| {
+                            parts.push(
+                                subject,
+                                horizon as u32,
+                                arithmetic.times_amount(&chance, &self.amounts[read].1),
+                            )
+                        });
+                        parts.check_growth(readings)
+                    },
+                )?;
+            }
+            return Ok(parts.added_up());
+        }
+        let starts = Vec::from_iter(
+            (0..origins.states.len())
+                .filter(|&number| self.places[origins.states[number]].is_some()),
+        );
+        let columns = columns(self.amounts.iter().map(|(place, amount)| (*place, amount)));
+        let mut propagator =
+            Propagator::new(&self.transitions, arithmetic, columns.len(), horizons, is_due)?;
+        for Amounts { unit, shares } in &columns {
             propagator.read_from(shares, &mut |horizon, reading, readings| {
                 for (read, share) in reading {
-                    parts.push(
-                        self.starts[read],
-                        horizon as u32,
-                        arithmetic.times_amount(&share, unit),
-                    );
+                    parts.push(starts[read], horizon as u32, arithmetic.times_amount(&share, unit));
                 }
                 parts.check_growth(readings)
             })?;
         }
-        Ok(parts.added_up())
+        Ok(parts.added_up().by_subject(origins, arithmetic))
     }
 }
 

@@ -4,13 +4,18 @@ use std::sync::OnceLock;
 
 use num_rational::BigRational;
 
+use super::Counting;
+use super::distribution::{AT_LEAST, QUANTILES};
 use super::question::TotalOptions;
+use super::variance::VARIANCES;
 use super::within::TOTALS;
 use crate::analysis::discount::over_zero;
 use crate::analysis::horizon::{self, Horizon};
+use crate::analysis::table::FieldKey;
 use crate::analysis::typed::builder::{ask_from_starts, builder};
 use crate::analysis::typed::view::{View, answer_of};
-use crate::{Chain, Named, Numeric, StateType, Weight};
+use crate::chain::value_over_zero;
+use crate::{Chain, Error, Named, Numeric, StateType, Weight};
 
 builder!(TotalQuestion(TotalOptions), from: "total");
 
@@ -88,6 +93,39 @@ impl<'a, S: StateType, N: Numeric> TotalQuestion<'a, S, N> {
         self
     }
 
+    /// Chooses in which state of each move a state reward is counted.
+    pub fn count(mut self, counting: Counting) -> Self {
+        self.0.options.count = counting;
+        self
+    }
+
+    /// Also asks for the variance of each total. With rates, that takes no horizon.
+    pub fn variance(mut self) -> Self {
+        self.0.options.variance = true;
+        self
+    }
+
+    /// Also asks for the chance that a total is at least each of these amounts. That needs a horizon, and no discount.
+    pub fn at_least(mut self, amounts: impl IntoIterator<Item = impl Weight>) -> Self {
+        let amounts = self.0.checked(
+            amounts
+                .into_iter()
+                .map(|amount| amount.exact().ok_or_else(|| value_over_zero("an amount")))
+                .collect(),
+        );
+        self.0.options.at_least.extend(amounts);
+        self
+    }
+
+    /// Also asks for the quantiles of a total at these levels. That needs a horizon, and no discount.
+    pub fn quantiles(mut self, levels: impl IntoIterator<Item = impl Weight>) -> Self {
+        let levels = self.0.checked(
+            levels.into_iter().map(|level| level.exact().ok_or(Error::InvalidQuantile)).collect(),
+        );
+        self.0.options.quantile.extend(levels);
+        self
+    }
+
     ask_from_starts!(Total<S, N>, all: "every state");
 
     fn typed(&self, view: View<S, N>) -> Total<S, N> {
@@ -121,5 +159,30 @@ impl<S: StateType, N: Numeric> Total<S, N> {
             lists
         });
         Some(&by_reward[rewards.member_named(reward)? as usize])
+    }
+
+    /// The variance of each of [`Self::of`], if that was asked for.
+    pub fn variances(&self, reward: &str) -> Option<Vec<&N>> {
+        Some(self.by_horizon(VARIANCES, reward)?.concat())
+    }
+
+    /// For each horizon, the chance of at least each amount, if any were asked for.
+    pub fn at_least(&self, reward: &str) -> Option<Vec<Vec<&N>>> {
+        self.by_horizon(AT_LEAST, reward)
+    }
+
+    /// For each horizon and each level q, the least total x with P(T ≤ x) ≥ q, if any were asked for.
+    pub fn quantiles(&self, reward: &str) -> Option<Vec<Vec<&N>>> {
+        self.by_horizon(QUANTILES, reward)
+    }
+
+    fn by_horizon(&self, key: FieldKey, reward: &str) -> Option<Vec<Vec<&N>>> {
+        let axes = &self.view.field(key)?.axes;
+        let (reward, members) =
+            (axes[1].member_named(reward)?, axes.get(2).map_or(1, |axis| axis.len() as u32));
+        let at = |horizon| {
+            (0..members).map(|member| self.view.number(key.at([horizon, reward, member]))).collect()
+        };
+        (0..axes[0].len() as u32).map(at).collect()
     }
 }

@@ -93,7 +93,9 @@ impl<'a> Within<'a> {
         let mut transitions = Transitions::new(&ticks, &moving, |to| places[to], is_on_cycle);
         transitions.add_tallies(tallies.len(), inflows.into_iter());
         transitions.may_grow |= !discount_rate.is_zero();
-        transitions.is_backward = origins.subject_count() > tallies.len();
+        // Pulled backward, a tally would fill all the layers of a timeline at every step.
+        transitions.is_backward =
+            origins.subject_count() > tallies.len() && model.original.is_none();
         let first_tally = moving.len() as u32;
         transitions.read = match transitions.is_backward {
             true => origins.states.iter().filter_map(|&start| places[start]).collect(),
@@ -168,8 +170,7 @@ impl Calculation for Within<'_> {
         let is_due = wanted.marks(self.horizons.len(), |place| Some(place.members[0]));
         let mut totals = self.of_moves(arithmetic, wanted, &is_due)?;
         let Some(payoff) = &self.payoff else { return Ok(totals) };
-        let paid =
-            payoff.means(arithmetic, self.horizons, &is_due)?.by_subject(self.origins, arithmetic);
+        let paid = payoff.means(self.origins, arithmetic, self.horizons, &is_due)?;
         for (subject, horizon, mean) in paid.iter() {
             (0..self.rewards as u32).for_each(|reward| {
                 totals.push(subject, TOTALS.at([horizon, reward]), mean.clone())

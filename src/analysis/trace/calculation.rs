@@ -1,7 +1,10 @@
 //! A walk from each start that reads every state, or a tally of the visits to each.
 
+use std::hash::RandomState;
+
 use dashu_int::UBig;
 use dashu_ratio::RBig;
+use indexmap::IndexSet;
 
 use crate::Result;
 use crate::analysis::evaluation::calculation::{Calculation, Size};
@@ -46,7 +49,7 @@ impl<'a> Tracing<'a> {
         let reached = breadth_first(rows, origins.states.iter().copied(), |_| true);
         let is_sink = |&state: &u32| !counts_visits && model.is_absorbing(state as usize);
         let (sinks, moving): (Vec<_>, Vec<_>) = reached.into_iter().partition(is_sink);
-        let states = [&moving[..], &sinks].concat();
+        let mut states = [&moving[..], &sinks].concat();
         let places = places_of(&states, model.len());
         let ticks = match counts_visits {
             true => Ticks::lasting(model, &RBig::ZERO),
@@ -56,8 +59,16 @@ impl<'a> Tracing<'a> {
         let mut transitions = Transitions::new(&ticks, &moving, |to| places[to], is_on_cycle);
         let (count, mut unit) = (states.len() as u32, RBig::ONE);
         if counts_visits {
-            transitions.add_tallies(states.len(), (0..count).map(|place| (place, place, 1.into())));
-            (transitions.read, unit) = ((count..2 * count).collect(), ticks.share_of(RBig::ONE));
+            // The copies of a state share one tally.
+            let tally = |(place, copy): (u32, &u32)| (place, copy % model.original().len() as u32);
+            let (mut tallied, mut inflows) = (IndexSet::<_, RandomState>::default(), Vec::new());
+            for (place, state) in (0..).zip(&states).map(tally) {
+                inflows.push((place, tallied.insert_full(state).0 as u32, 1.into()));
+            }
+            states = tallied.into_iter().collect();
+            transitions.add_tallies(states.len(), inflows.into_iter());
+            (transitions.read, unit) =
+                ((count..).take(states.len()).collect(), ticks.share_of(RBig::ONE));
         } else {
             transitions.add_sinks(sinks.len());
             transitions.read = (0..count).collect();

@@ -3,11 +3,13 @@
 use serde::Deserialize;
 
 use super::calculation::Tracing;
-use crate::analysis::labels;
 use crate::analysis::number_list::{NumberList, joined};
-use crate::analysis::question::{Ask, Inquiry};
+use crate::analysis::question::{Ask, Inquiry, if_changing};
 use crate::analysis::starts::{Choice, Starts};
 use crate::analysis::table::{Axis, Field, FieldKey, Gaps, Subjects, Table};
+use crate::analysis::{horizon, labels};
+use crate::chain::model::Model;
+use crate::chain::timeline::Outlook;
 use crate::{Chain, Error, Result};
 
 // An answer has just one of these.
@@ -62,7 +64,7 @@ impl Ask for StepOptions {
         };
         let field = Field::new(key, wording)
             .along(Axis { is_shown: wording.contains("{k}"), ..axis })
-            .along(labels::axis(model, self.by_label, 0..model.len()))
+            .along(labels::axis(model, self.by_label, 0..model.original().len()))
             .with_gaps(Gaps::OmittedZero);
         let labels = labels::of_states(model, self.by_label);
         let tracing =
@@ -72,6 +74,15 @@ impl Ask for StepOptions {
             table.about = Subjects::Unnamed;
         }
         Ok(labels::noted(table, model, self.by_label))
+    }
+
+    fn outlook(&self, model: &Model) -> Result<Option<Outlook<'_>>> {
+        if_changing(model, || {
+            let horizon = horizon::furthest(model, &self.steps)?
+                .unwrap_or(0)
+                .saturating_sub(self.counts_visits.into());
+            Ok(Outlook { horizon: Some(horizon), ..Outlook::default() })
+        })
     }
 
     fn choose(&self, chain: &Chain, starts: &Starts) -> Result<Choice> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::mean::Mean;
 use crate::analysis::table::{Cell, Detail, Field, FieldKey, Place, Slice, Table};
-use crate::{Chain, Numeric, StateId, StateType};
+use crate::{Chain, Number, Numeric, StateId, StateType};
 
 pub(crate) struct View<S, N> {
     pub(crate) chain: Chain<S>,
@@ -39,6 +39,10 @@ impl<S: StateType, N: Numeric> View<S, N> {
 
     pub(crate) fn number(&self, place: Place) -> Option<&N> {
         self.mean(place)?.finite()
+    }
+
+    pub(crate) fn number_of_any_kind(&self, place: Place) -> Option<&Number> {
+        Mean::of(self.cell(place)?).finite()
     }
 
     /// The number in a field that is always there.

@@ -4,12 +4,13 @@ use serde::Deserialize;
 
 use super::calculation::Visiting;
 use crate::analysis::number_list::NumberList;
-use crate::analysis::question::{Ask, Inquiry};
+use crate::analysis::question::{Ask, Inquiry, if_changing};
 use crate::analysis::table::{Field, Gaps, Table};
 use crate::analysis::textbook::{Method, Textbook};
 use crate::analysis::trace::{StepOptions, VISITS};
-use crate::analysis::{labels, outcomes};
+use crate::analysis::{horizon, labels, outcomes};
 use crate::chain::model::Model;
+use crate::chain::timeline::Outlook;
 use crate::{Action, Error, Note, NoteKind, Result};
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -61,6 +62,15 @@ impl Ask for VisitsOptions {
             })
         }));
         Ok(labels::noted(table, model, by_label))
+    }
+
+    fn outlook(&self, model: &Model) -> Result<Option<Outlook<'_>>> {
+        if_changing(model, || {
+            // The first k states of a run take one move fewer.
+            let horizon =
+                horizon::furthest(model, &self.within)?.map(|states| states.saturating_sub(1));
+            Ok(Outlook { horizon, ends_in_outcomes: horizon.is_none(), ..Outlook::default() })
+        })
     }
 
     fn all_starts(&self, model: &Model) -> Result<Vec<usize>> {

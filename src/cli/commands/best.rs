@@ -4,11 +4,11 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::analysis::BestOptions;
-use crate::analysis::question::Ask;
 use crate::cli::flattened::Flattened;
 use crate::cli::input::ChainFile;
 use crate::cli::output::{self, write_to};
 use crate::cli::rendering::Rendering;
+use crate::cli::study::Study;
 use crate::cli::terminal;
 use crate::format::Contents;
 use crate::message::quoting::printable;
@@ -24,7 +24,7 @@ pub(crate) struct Best {
     question: Flattened<BestOptions>,
 
     /// Write the action of every state that has a choice, as CSV that --policy reads
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", conflicts_with_all = ["sweep", "scenarios"])]
     output: Option<PathBuf>,
 
     #[command(flatten)]
@@ -35,6 +35,8 @@ pub(crate) struct Best {
 
     #[command(flatten)]
     file: ChainFile,
+    #[command(flatten)]
+    study: Study,
 }
 
 impl Best {
@@ -43,18 +45,25 @@ impl Best {
         for input in [Some(&self.file.file), options.states.as_ref()] {
             output::check(path, input.map(|input| &**input), ".csv")?;
         }
-        let question = BestOptions { whole_policy: path.is_some(), ..self.question.0 };
-        let (process, makes_a_chain) =
-            (self.file.load_as(Contents::Process, question.rewards())?, question.within.is_none());
-        let answer =
-            self.rendering.ask(&Question(Arc::new(question)), &process.chain, &self.starts.0)?;
+        let question =
+            Question(Arc::new(BestOptions { whole_policy: path.is_some(), ..self.question.0 }));
+        let (rewards, starts) = (question.0.rewards(), &self.starts.0);
+        if let Some(scenarios) = &self.study.scenarios(&self.file)? {
+            return self.file.with_family(Contents::Process, rewards, scenarios, |family| {
+                self.rendering.sweep(scenarios, |scenario, precision| {
+                    question.ask(&family.at(scenario)?, starts, precision)
+                })
+            });
+        }
+        let process = self.file.load_as(Contents::Process, rewards)?;
+        let answer = self.rendering.ask(&question, &process.chain, starts)?;
         if let Some(policy) = answer.policy() {
             write_to(path, |output| Ok(policy.write_csv(output)?))?;
         }
         if path.is_none_or(|path| path != "-") {
             self.rendering.print(answer)?;
         }
-        if makes_a_chain && self.rendering.is_for_people() {
+        if self.rendering.is_for_people() {
             terminal::remark(match path {
                 Some(path) => format!("pass --policy {} to any other command, to ask about the chain that it makes", printable(&path.to_string_lossy())),
                 None => "-o FILE saves the whole policy, and --policy FILE then makes a chain of it for any other command".into(),

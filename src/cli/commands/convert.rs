@@ -26,6 +26,7 @@ impl Convert {
         let (path, options) = (self.destination.output.as_deref(), &self.file.options.0);
         // It may rewrite a chain in its place, if that loses nothing.
         self.destination.check(options.states.as_deref())?;
+        self.destination.check(options.schedule.as_deref())?;
         let chain = self.file.load_as(Contents::Either, &[])?;
         if path.is_some_and(|path| output::is_input(path, &self.file.file)) {
             let is_part = options.key.is_some()

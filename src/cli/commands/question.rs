@@ -11,6 +11,7 @@ use crate::cli::flattened::Flattened;
 use crate::cli::input::ChainFile;
 use crate::cli::rendering::Rendering;
 use crate::cli::starts::Initial;
+use crate::cli::study::Study;
 use crate::format::Contents;
 use crate::present::{Question, Starts};
 
@@ -29,44 +30,53 @@ pub(crate) struct Asking<Q: Args, S: Args = Starts> {
 
     #[command(flatten)]
     file: ChainFile,
+    #[command(flatten)]
+    study: Study,
 }
 
 #[derive(Args)]
 pub(crate) struct NoStarts;
 
-pub(crate) trait StartOptions: Args {
+pub(crate) trait StartOptions: Args + Sync {
     /// The chain to ask, and where from.
-    fn apply(self, chain: Chain) -> Result<(Chain, Starts)>;
+    fn apply(&self, chain: Chain) -> crate::Result<(Chain, Starts)>;
 }
 
 impl StartOptions for Starts {
-    fn apply(self, chain: Chain) -> Result<(Chain, Starts)> {
-        Ok((chain, self))
+    fn apply(&self, chain: Chain) -> crate::Result<(Chain, Starts)> {
+        Ok((chain, self.clone()))
     }
 }
 
 impl StartOptions for NoStarts {
-    fn apply(self, chain: Chain) -> Result<(Chain, Starts)> {
+    fn apply(&self, chain: Chain) -> crate::Result<(Chain, Starts)> {
         Ok((chain, Starts::default()))
     }
 }
 
 impl StartOptions for Initial {
-    fn apply(self, chain: Chain) -> Result<(Chain, Starts)> {
-        Ok((Initial::apply(&self, chain)?, Starts::default()))
+    fn apply(&self, chain: Chain) -> crate::Result<(Chain, Starts)> {
+        Ok((Initial::apply(self, chain)?, Starts::default()))
     }
 }
 
 impl<Q: Args + Ask + 'static, S: StartOptions> Asking<Q, S> {
-    pub(crate) fn run(self) -> Result<()> {
-        let wanted =
-            if self.question.0.takes_choices() { Contents::Either } else { Contents::Chain };
-        let (chain, starts) =
-            self.starts.0.apply(self.file.load_as(wanted, self.question.0.rewards())?.chain)?;
-        self.rendering.print(self.rendering.ask(
-            &Question(Arc::new(self.question.0)),
-            &chain,
-            &starts,
-        )?)
+    pub(crate) fn run(mut self) -> Result<()> {
+        let (question, starts) = (Question(Arc::new(self.question.0)), &self.starts.0);
+        let (wanted, rewards) = (
+            if question.0.takes_choices() { Contents::Either } else { Contents::Chain },
+            question.0.rewards(),
+        );
+        question.0.unknown().map_or(Ok(()), |unknown| self.file.leave_open(unknown))?;
+        if let Some(scenarios) = &self.study.scenarios(&self.file)? {
+            return self.file.with_family(wanted, rewards, scenarios, |family| {
+                self.rendering.sweep(scenarios, |scenario, precision| {
+                    let (chain, starts) = starts.apply(family.at(scenario)?.chain)?;
+                    question.ask(&chain, &starts, precision)
+                })
+            });
+        }
+        let (chain, starts) = starts.apply(self.file.load_as(wanted, rewards)?.chain)?;
+        self.rendering.print(self.rendering.ask(&question, &chain, &starts)?)
     }
 }

@@ -3,11 +3,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::cli::flattened::Flattened;
-use crate::cli::input::{ChainFile, read_bytes};
+use crate::cli::input::ChainFile;
 use crate::cli::rendering::Rendering;
+use crate::cli::study::Study;
 use crate::cli::{output, progress, terminal};
 use crate::format::Reader;
-use crate::present::Starts;
+use crate::present::{Starts, write_verifications};
 use crate::verify::Properties;
 
 #[derive(clap::Args)]
@@ -36,24 +37,30 @@ pub(crate) struct Verify {
     /// A file of properties
     #[arg(help_heading = None)]
     properties: Option<PathBuf>,
+    #[command(flatten)]
+    study: Study,
 }
 
 impl Verify {
     pub(crate) fn run(self) -> Result<()> {
-        let (style, path) = (self.rendering.style(), &*self.file.file);
-        let properties = Properties::new()
-            .reader(Reader { options: self.file.options.0 })
-            .starts(self.starts.0)
-            .precision(style.precision());
+        let (style, reader) =
+            (self.rendering.style(), Reader { options: self.file.options.0.clone() });
+        let properties = Properties::new().starts(self.starts.0).precision(style.precision());
         let properties = self.properties.iter().fold(properties, Properties::file);
         let properties = self.property.iter().fold(properties, |all, text| all.property(text));
-        let input = (path == "-").then(|| read_bytes(path)).transpose()?;
-        let found = progress::watch(|| {
-            input.map_or_else(
-                || properties.verify_file(path),
-                |bytes| properties.verify_bytes(&bytes, None),
-            )
-        })?;
+        let (bytes, path) = self.file.contents()?;
+        let verify = |reader: Reader| properties.clone().reader(reader).verify_bytes(&bytes, path);
+        if let Some(scenarios) = &self.study.scenarios(&self.file)? {
+            reader.check_free(scenarios)?;
+            let all = progress::watch(|| {
+                scenarios.run(|scenario| verify(reader.clone().scenario(scenario)))
+            })?;
+            all[0].notes.iter().for_each(terminal::note);
+            return output::write_to(None, |output| {
+                Ok(write_verifications(output, style, scenarios, &all)?)
+            });
+        }
+        let found = progress::watch(|| verify(reader))?;
         found.notes.iter().for_each(terminal::note);
         output::write_to(None, |output| Ok(found.write(style, output)?))
     }

@@ -123,7 +123,7 @@ pub(super) fn action_columns(header: &Header, options: &Options) -> Parsed<Vec<u
 }
 
 /// The column with a heading, or else at a place from 1.
-fn find(headings: &[String], name: &str) -> Parsed<usize> {
+pub(super) fn find(headings: &[String], name: &str) -> Parsed<usize> {
     let place = name.parse::<usize>().ok().filter(|place| (1..=headings.len()).contains(place));
     find_column(headings, name).or_else(|fault| place.map(|place| place - 1).ok_or(fault))
 }
@@ -151,12 +151,7 @@ fn weight_by_heading(
         further.iter().copied().filter(|&column| fits(&header.cells[column])).collect()
     };
     // With parameters about, a word may be a weight.
-    let is_label = |cell: &str| {
-        is_words(cell)
-            && !may_be_rest(cell)
-            && options.set.is_empty()
-            && options.parameter.is_empty()
-    };
+    let is_label = |cell: &str| is_words(cell) && !may_be_rest(cell) && !options.has_parameters();
     let kinds = asked_for.into_iter().chain(WEIGHT_HEADINGS);
     match kinds.map(headed).find(|found| !found.is_empty()).as_deref() {
         Some(&[column]) => Ok(Some(column)),

@@ -15,6 +15,7 @@ mod plain_lines;
 mod read;
 mod repeats;
 mod roles;
+mod steps;
 mod suspects;
 #[cfg(test)]
 mod tests;
@@ -23,5 +24,5 @@ mod write_actions;
 
 pub(super) use header::{Header, heads_a_table, line_with_ends};
 pub(super) use read::read;
-pub(super) use roles::ends;
+pub(super) use roles::{ends, numbers_rows};
 pub(super) use write::write;

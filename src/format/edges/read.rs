@@ -6,6 +6,7 @@ use super::move_list::MoveList;
 use super::plain_line::LineLayout;
 use super::plain_lines::PlainLines;
 use super::repeats::several_chains;
+use super::steps::read_steps;
 use super::suspects::{numbered_heading, size_line, total_state};
 use crate::chain::model::{Model, several_actions};
 use crate::format::text::context::Context;
@@ -23,6 +24,9 @@ pub(crate) fn read(file: &Tabular, header: &Header, context: &mut Context) -> Pa
     let Some(body) = header.moves.first().map(|line| line.at) else {
         refuse!(header.at, "the edge list is empty below its header", "add a line for each move");
     };
+    if let Some(heading) = &context.options.step_column {
+        return read_steps(file, header, heading, context);
+    }
     let (options, candidates) = (context.options, action_columns(header, context.options)?);
     for &action in &candidates {
         let (list, doubts) = read_lines(file, header, Some(action), context)?;
@@ -68,7 +72,7 @@ fn as_a_chain(file: &Tabular, body: usize, list: &MoveList) -> Option<Fault> {
     Some(fault.offering(Setting::on("as_is"), "to add the lines of all the actions up"))
 }
 
-fn read_as(
+pub(super) fn read_as(
     file: &Tabular,
     header: &Header,
     action: Option<usize>,

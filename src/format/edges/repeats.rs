@@ -85,7 +85,9 @@ pub(super) fn several_chains(
                 .any(|row| has_rest(row) && row.array_windows().any(|pair| differ(&pair)))
             || (!are_counts
                 && !has_rates
-                && rows.all(|row| has_rest(row) || splits_into_whole_rows(row, index, size)));
+                && rows.all(|row| {
+                    has_rest(row) || splits_into_whole_rows(row, index, size, texts.find(""))
+                }));
         let [from, to, value] =
             [first.ends.0.0, first.ends.1, first.cells[index] as usize].map(|text| texts.get(text));
         let statement = format!(
@@ -99,19 +101,32 @@ pub(super) fn several_chains(
             "to read the chain of one value",
         );
         if !column.holds_text() {
-            sign = sign.offering(Setting::text("reward_column", &column.name), "if it is a reward");
+            sign = sign
+                .offering(
+                    Setting::text("step_column", &column.name),
+                    "if the chain changes with it",
+                )
+                .offering(Setting::text("reward_column", &column.name), "if it is a reward");
         }
         is_doubt.then(|| Doubt::new(sign, "to add the repeats up"))
     })
 }
 
-/// Whether the lines of each value in a column sum to 1, or to 100.
-fn splits_into_whole_rows(row: &[Entry], column: usize, size: impl Fn(&Entry) -> f64) -> bool {
+/// Whether the lines of each value in a column sum to 1, or to 100, perhaps with those that have a `blank` there.
+fn splits_into_whole_rows(
+    row: &[Entry],
+    column: usize,
+    size: impl Fn(&Entry) -> f64,
+    blank: Option<usize>,
+) -> bool {
     let mut sums = HashMap::<_, f64>::default();
     row.iter().for_each(|entry| *sums.entry(entry.cells[column]).or_default() += size(entry));
-    sums.values().all(|&sum| {
+    let is_whole = |sum: f64| {
         sum == 0.0 || [1.0, 100.0].iter().any(|unit| (sum / unit - 1.0).abs() < ROUNDING)
-    })
+    };
+    let shared = blank.and_then(|blank| sums.remove(&(blank as u32))).unwrap_or(0.0);
+    is_whole(shared) && sums.values().all(|&sum| is_whole(sum))
+        || !sums.is_empty() && sums.values().all(|&sum| is_whole(sum + shared))
 }
 
 /// About a weight's value. Symbols that cancel do so at any value.
@@ -119,7 +134,7 @@ fn size(cell: &str, numbers: &CellParser, context: &Context) -> f64 {
     let any = RBig::ONE / RBig::from(17);
     let of_expression = || {
         let formula = context.parameters.at_values(&parse_expression(cell)?.ok()?);
-        formula.substituted(|_| Some(&any)).constant().cloned()
+        formula.at_values(&|_| Some(&any)).constant().cloned()
     };
     let value = numbers.parse(cell).ok().map(|number| number.value()).or_else(of_expression);
     value.map_or(f64::NAN, |value| value.to_f64_fast())

@@ -125,7 +125,7 @@ pub(super) fn is_identifier(heading: &str) -> bool {
 }
 
 /// pandas and R write their row numbers under no name.
-pub(super) fn numbers_rows(heading: &str) -> bool {
+pub(crate) fn numbers_rows(heading: &str) -> bool {
     heading.is_empty() || heading == PANDAS_INDEX
 }
 

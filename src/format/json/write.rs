@@ -1,6 +1,7 @@
 //! A chain in serde's terms: the JSON document that holds everything.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
@@ -9,6 +10,7 @@ use super::actions;
 use super::row_per_line::RowPerLine;
 use super::streamed::{list, map};
 use crate::chain::model::Model;
+use crate::chain::names::Names;
 use crate::chain::reward::Reward;
 use crate::format::text::written::Written;
 use crate::{Chain, Formula, Parametric};
@@ -41,6 +43,7 @@ fn version(model: &Model) -> u32 {
     let has_repeats = model.rewards.iter().any(|reward| !reward.on_repeats.is_empty());
     match model.choices {
         Some(_) => 3,
+        None if model.steps.is_some() => 3,
         None if model.has_rates() || has_repeats || model.has_parameters() => 2,
         None => 1,
     }
@@ -66,13 +69,16 @@ impl Serialize for Written<'_> {
         document.serialize_entry("states", &list(states().map(name)))?;
         if let Some(choices) = &model.choices {
             document.serialize_entry("actions", &actions::by_state(self, choices))?;
-        } else if model.len() <= MATRIX_STATES {
-            document
-                .serialize_entry("matrix", &list(states().map(|state| self.dense_row(state))))?;
+        } else if let Some(steps) = &model.steps {
+            let step = |(step, own): (usize, &'_ Arc<Model>)| WrittenStep {
+                whole: self,
+                name: steps.names.get(step).filter(|name| !name.is_empty()).cloned(),
+                model: own.clone(),
+            };
+            document.serialize_entry("steps", &list(steps.each.iter().enumerate().map(step)))?;
+            steps.then.iter().try_for_each(|then| document.serialize_entry("then", then))?;
         } else {
-            let row = |state| map(self.row(state).map(move |(to, weight)| (name(to), weight)));
-            document
-                .serialize_entry("moves", &map(states().map(|state| (name(state), row(state)))))?;
+            self.serialize_moves(&model.names, &mut document)?;
         }
         match &model.start[..] {
             [] => {}
@@ -92,21 +98,72 @@ impl Serialize for Written<'_> {
                 &map(labels.iter().map(|(label, s)| (label, members(s)))),
             )?;
         }
-        if !model.rewards.is_empty() {
-            let rewards =
-                model.rewards.iter().map(|r| (&r.name, map(r.on_states.iter().map(named))));
-            document.serialize_entry("rewards", &map(rewards))?;
-        }
-        let earns_on_moves = |r: &&Reward| !r.on_moves.is_empty() || !r.on_repeats.is_empty();
-        let on_moves = || model.rewards.iter().filter(earns_on_moves);
-        if on_moves().next().is_some() {
-            let rewards = on_moves().map(|reward| (&reward.name, by_move(self, reward)));
-            document.serialize_entry("transition_rewards", &map(rewards))?;
-        }
+        self.serialize_rewards(&model.names, &mut document)?;
         if let Some(symbols) = &model.symbols {
             document.serialize_entry("symbols", symbols)?;
         }
         document.end()
+    }
+}
+
+impl Written<'_> {
+    fn serialize_moves<M: SerializeMap>(
+        &self,
+        names: &Names,
+        document: &mut M,
+    ) -> Result<(), M::Error> {
+        let states = 0..names.len();
+        if names.len() <= MATRIX_STATES {
+            return document
+                .serialize_entry("matrix", &list(states.map(|state| self.dense_row(state))));
+        }
+        let row = |state| map(self.row(state).map(move |(to, weight)| (names.get(to), weight)));
+        document.serialize_entry("moves", &map(states.map(|state| (names.get(state), row(state)))))
+    }
+
+    fn serialize_rewards<M: SerializeMap>(
+        &self,
+        names: &Names,
+        document: &mut M,
+    ) -> Result<(), M::Error> {
+        let (rewards, named) = (&self.model.rewards, |(state, value): &(u32, Formula)| {
+            (names.get(*state as usize), self.number(value))
+        });
+        if !rewards.is_empty() {
+            document.serialize_entry(
+                "rewards",
+                &map(rewards.iter().map(|own| (&own.name, map(own.on_states.iter().map(named))))),
+            )?;
+        }
+        let on_moves =
+            || rewards.iter().filter(|own| !own.on_moves.is_empty() || !own.on_repeats.is_empty());
+        if on_moves().next().is_some() {
+            document.serialize_entry(
+                "transition_rewards",
+                &map(on_moves().map(|reward| (&reward.name, by_move(self, names, reward)))),
+            )?;
+        }
+        Ok(())
+    }
+}
+
+struct WrittenStep<'a> {
+    whole: &'a Written<'a>,
+    name: Option<String>,
+    model: Arc<Model>,
+}
+
+impl Serialize for WrittenStep<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (written, names) = (
+            Written { values: self.whole.values, ..Written::plain(&self.model) },
+            &self.whole.model.names,
+        );
+        let mut step = serializer.serialize_map(None)?;
+        self.name.iter().try_for_each(|name| step.serialize_entry("name", name))?;
+        written.serialize_moves(names, &mut step)?;
+        written.serialize_rewards(names, &mut step)?;
+        step.end()
     }
 }
 
@@ -124,8 +181,8 @@ struct WrittenRepeat {
     amount: String,
 }
 
-fn by_move<'a>(written: &'a Written, reward: &'a Reward) -> impl Serialize + 'a {
-    let name = |state: u32| written.model.names.get(state as usize);
+fn by_move<'a>(written: &'a Written, names: &'a Names, reward: &'a Reward) -> impl Serialize + 'a {
+    let name = |state: u32| names.get(state as usize);
     let earned = |from: usize, to: usize| match reward.repeats(from, to) {
         [] => Earned::Always(written.number(&reward.on_move(from, to))),
         repeats => Earned::ByRepeat(Vec::from_iter(repeats.iter().map(|repeat| WrittenRepeat {

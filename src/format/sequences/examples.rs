@@ -19,6 +19,11 @@ pub enum Examples {
         /// The column of numbers or ISO 8601 times that orders a sequence. Without it the file does.
         time: Option<String>,
     },
+    /// A table with a sequence on each line, and a column for each period.
+    Panel {
+        /// The one column that is no period. Each of its values has one line.
+        id: String,
+    },
     /// A table with a whole sequence in each cell of a column.
     Paths {
         /// The column of the sequences.
@@ -50,8 +55,8 @@ pub(crate) struct ExampleColumns {
     #[cfg_attr(feature = "cli", arg(long, value_name = "COLUMN"))]
     state: Option<String>,
 
-    /// The log's column that says which sequence a line belongs to
-    #[cfg_attr(feature = "cli", arg(long, value_name = "COLUMN", requires = "state"))]
+    /// The log's column that says which sequence a line belongs to; alone, each line is a sequence in the other columns
+    #[cfg_attr(feature = "cli", arg(long, value_name = "COLUMN"))]
     id: Option<String>,
 
     /// The log's column of numbers or times [default: the file's order]
@@ -92,6 +97,7 @@ impl TryFrom<ExampleColumns> for Examples {
         };
         match (columns.state, columns.id, columns.time, columns.paths, occurrences) {
             (None, None, None, None, Occurrences::Once) => Ok(Self::Lines),
+            (None, Some(id), None, None, Occurrences::Once) => Ok(Self::Panel { id }),
             (Some(state), id, time, None, Occurrences::Once) => Ok(Self::Log { state, id, time }),
             (None, None, None, Some(column), occurrences) => {
                 Ok(Self::Paths { column, occurrences })

@@ -1,5 +1,9 @@
 //! A log: a table with one observation on each line.
 
+use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
+
+use super::Sequences;
 use super::columns::Columns;
 use super::tally::Tally;
 use super::times::{NumberedDates, Times};
@@ -10,7 +14,8 @@ use crate::format::text::doubt::Doubt;
 use crate::format::text::tabular::Tabular;
 use crate::message::fault::{Fault, Parsed, refuse};
 use crate::message::quoting::Quoted;
-use crate::{Note, NoteKind, Setting};
+use crate::number::convert::from_rational;
+use crate::{Error, Note, NoteKind, Remedy, Result, Setting};
 
 struct Observation {
     time: i128,
@@ -27,6 +32,7 @@ pub(super) fn read_log(
     state: &str,
     id: Option<&str>,
     time: Option<&str>,
+    options: &Sequences,
     tally: &mut Tally,
     context: &mut Context,
 ) -> Parsed<()> {
@@ -64,10 +70,26 @@ pub(super) fn read_log(
     })?;
     // The sort is stable, so lines of one time stay in the file's order.
     log.sort_by_key(|line| (line.id, line.time));
-    for sequence in log.chunk_by(|a, b| a.id == b.id) {
-        tally.add(sequence.iter().map(|line| states.get(line.state as usize)));
-    }
+    let (sequences, name) = (
+        || log.chunk_by(|a, b| a.id == b.id),
+        |line: &Observation| states.get(line.state as usize),
+    );
     let successive = || log.array_windows().filter(|[a, b]| a.id == b.id);
+    if let Some(every) = &options.every {
+        let clock = Clock::new(from_rational(every) * IBig::from(times.unit()), sequences())?;
+        sequences().for_each(|sequence| tally.add(clock.looks_at(sequence).map(name)));
+    } else {
+        sequences().for_each(|sequence| tally.add(sequence.iter().map(name)));
+        let gaps = successive().map(|[a, b]| b.time.abs_diff(a.time));
+        context.notes.extend(note_on_gaps(gaps).filter(|_| !options.rates));
+    }
+    if options.rates {
+        let mut stays = vec![UBig::ZERO; states.len()];
+        successive().for_each(|[a, b]| stays[a.state as usize] += b.time.abs_diff(a.time));
+        states.iter().zip(stays).for_each(|(state, ticks)| {
+            tally.stays.set(state, RBig::from(ticks) / IBig::from(times.unit()))
+        });
+    }
     context.doubts.extend(unused.doubts());
     context
         .doubts
@@ -80,6 +102,61 @@ pub(super) fn read_log(
         _ => {}
     }
     Ok(())
+}
+
+/// It looks at a sequence at regular times.
+struct Clock {
+    /// In the units of the times' keys.
+    period: RBig,
+}
+
+impl Clock {
+    /// The most looks at all the sequences together.
+    const MAX_LOOKS: u32 = 500_000_000;
+
+    fn new<'a>(period: RBig, sequences: impl Iterator<Item = &'a [Observation]>) -> Result<Self> {
+        let spans: UBig = sequences
+            .map(|sequence| {
+                UBig::from(sequence[sequence.len() - 1].time.abs_diff(sequence[0].time))
+            })
+            .sum();
+        if RBig::from(spans) / &period > Self::MAX_LOOKS.into() {
+            let estimate =
+                format!("that clock would look at the log over {} times", Self::MAX_LOOKS);
+            return Err(Error::too_large(estimate, [Remedy::edit("give it a longer period")]));
+        }
+        Ok(Self { period })
+    }
+
+    /// The latest line at each look, from the first time to the last.
+    fn looks_at<'a>(&self, sequence: &'a [Observation]) -> impl Iterator<Item = &'a Observation> {
+        let periods =
+            |line: &Observation| RBig::from(line.time.abs_diff(sequence[0].time)) / &self.period;
+        sequence.iter().enumerate().flat_map(move |(number, line)| {
+            let end = sequence
+                .get(number + 1)
+                .map_or_else(|| periods(line).floor() + 1, |next| periods(next).ceil());
+            std::iter::repeat_n(line, usize::try_from(end - periods(line).ceil()).unwrap_or(0))
+        })
+    }
+}
+
+/// Months, and days on which the clocks change, differ by less than a seventh.
+fn note_on_gaps(gaps: impl Iterator<Item = u128>) -> Option<Note> {
+    let (least, most) = gaps
+        .filter(|&gap| gap > 0)
+        .fold((u128::MAX, 0), |(least, most), gap| (least.min(gap), most.max(gap)));
+    let note = Note::new(
+        NoteKind::Assumed,
+        "the gaps between the times are uneven, and each counts as one step",
+    );
+    let note = note.with(Remedy::using(Setting::open("every", "D"), "to look at regular times"));
+    (most.saturating_sub(least) > least / 7).then(|| {
+        note.with(Remedy::using(
+            Setting::on("rates"),
+            "if these are the exact times of the changes",
+        ))
+    })
 }
 
 fn note_on_ties(id: &str) -> Note {

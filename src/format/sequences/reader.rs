@@ -2,24 +2,28 @@
 
 use std::num::NonZeroUsize;
 
+use num_rational::BigRational;
+use num_traits::Signed;
 use serde::Deserialize;
 
 use super::columns::read_columns;
 use super::doubts::{check_heading, check_lines};
 use super::examples::{Examples, Occurrences};
 use super::log::read_log;
+use super::panel::read_panel;
 use super::paths::read_paths;
 use super::remarks::never_left;
 use super::spellings::check_spellings;
 use super::symbols::{Splitter, Symbols};
 use super::tally::Tally;
+use crate::format::parse_number;
 use crate::format::source::Source;
 use crate::format::text::context::Context;
 use crate::format::text::options::Options;
 use crate::format::text::selection::Selection;
 use crate::format::text::tabular::Tabular;
 use crate::message::fault::{Fault, Parsed};
-use crate::{Action, Chain, Error, Note, Remedy, Result};
+use crate::{Action, Chain, Error, Note, Remedy, Result, Setting};
 
 const MAX_ORDER: usize = 100;
 
@@ -68,6 +72,23 @@ pub struct Sequences {
     #[cfg_attr(feature = "cli", arg(long, value_name = "SYMBOL"))]
     pub end: Option<String>,
 
+    /// Give rates in continuous time, from a log of the exact times of changes; dates count in days
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub rates: bool,
+    /// Look at each sequence of a log every D, and take its latest state; dates count in days
+    #[cfg_attr(feature = "cli", arg(long, value_name = "D", value_parser = parse_number))]
+    #[serde(deserialize_with = "some_number")]
+    pub every: Option<BigRational>,
+    /// Count the pairs that are K apart
+    #[cfg_attr(feature = "cli", arg(long, value_name = "K", default_value = "1"))]
+    pub lag: NonZeroUsize,
+    /// Add A to the count of every move among the symbols, except out of the end
+    #[cfg_attr(feature = "cli", arg(long, value_name = "A", value_parser = parse_number))]
+    #[serde(deserialize_with = "some_number")]
+    pub prior: Option<BigRational>,
+    /// Give a chain that changes with time: the first moves make the first matrix, and so on
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub each_step: bool,
     /// Take NA, N/A, #N/A and NaN as symbols, and not as breaks in a sequence
     #[cfg_attr(feature = "cli", arg(long))]
     pub keep_na: bool,
@@ -85,8 +106,32 @@ pub struct Sequences {
 impl Default for Sequences {
     fn default() -> Self {
         let (examples, by, end, keep_na, as_is, selection) = Default::default();
-        Self { examples, order: NonZeroUsize::MIN, by, end, keep_na, as_is, selection }
+        let (order, lag, (rates, every, prior, each_step)) =
+            (NonZeroUsize::MIN, NonZeroUsize::MIN, Default::default());
+        Self {
+            examples,
+            order,
+            by,
+            end,
+            rates,
+            every,
+            lag,
+            prior,
+            each_step,
+            keep_na,
+            as_is,
+            selection,
+        }
     }
+}
+
+/// From its text.
+fn some_number<'de, D: serde::Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<BigRational>, D::Error> {
+    Option::<String>::deserialize(deserializer)?
+        .map(|text| parse_number(&text).map_err(serde::de::Error::custom))
+        .transpose()
 }
 
 impl Sequences {
@@ -100,7 +145,7 @@ impl Sequences {
     /// # Errors
     /// If the bytes are not text, hold no move, or look like a form that was not asked for.
     pub fn fit(&self, bytes: &[u8]) -> Result<Chain> {
-        self.check_order()?;
+        self.check()?;
         let options =
             Options { as_is: self.as_is, selection: self.selection.clone(), ..Options::default() };
         let source = Source::of(bytes, None, &options)?;
@@ -119,12 +164,12 @@ impl Sequences {
         &'a self,
         sequences: impl IntoIterator<Item = impl IntoIterator<Item = &'a str>>,
     ) -> Result<Chain> {
-        self.check_order()?;
-        let mut tally = Tally::new(self.order, self.end.as_deref(), self.keep_na);
+        self.check()?;
+        let mut tally = Tally::new(self);
         sequences.into_iter().for_each(|sequence| tally.add(sequence.into_iter()));
         let mut notes = Vec::from_iter(tally.note_on_gaps());
         let no_moves = || Error::unsuitable(NO_MOVES, Remedy::edit("give longer sequences"));
-        let mut chain = tally.finish()?.ok_or_else(no_moves)?;
+        let mut chain = tally.finish(&self.closing_symbols())?.ok_or_else(no_moves)?;
         notes.extend(never_left(&chain, self.end.as_deref().as_slice()));
         if !self.as_is {
             check_spellings(&chain, "").map_err(|fault| fault.into_error(None, ""))?;
@@ -133,10 +178,46 @@ impl Sequences {
         Ok(chain)
     }
 
-    fn check_order(&self) -> Result<()> {
+    fn check(&self) -> Result<()> {
         if self.order.get() > MAX_ORDER {
             let reason = format!("the order is over the limit of {MAX_ORDER}");
             return Err(Error::unsuitable(reason, Remedy::edit("choose a lower one")));
+        }
+        let (has_times, has_memory, has_lag) = (
+            matches!(self.examples, Examples::Log { time: Some(_), .. }),
+            self.order.get() > 1,
+            self.lag.get() > 1,
+        );
+        let (counted, of_one_symbol) =
+            ("rates come from the changes and the times alone", "this needs states of one symbol");
+        let misfits = [
+            (
+                self.every.as_ref().is_some_and(|period| !period.is_positive()),
+                "a clock's period must be above 0",
+                "every",
+            ),
+            (
+                self.prior.as_ref().is_some_and(Signed::is_negative),
+                "a prior cannot be negative",
+                "prior",
+            ),
+            (self.rates && self.every.is_some(), counted, "every"),
+            (self.rates && self.prior.is_some(), counted, "prior"),
+            (self.rates && self.end.is_some(), counted, "end"),
+            (self.rates && self.each_step, counted, "each_step"),
+            (self.rates && has_lag, counted, "lag"),
+            (has_memory && (self.rates || has_lag || self.each_step), of_one_symbol, "order"),
+            (has_lag && self.each_step, "each step is from one period to the next", "lag"),
+        ];
+        if let Some((_, reason, option)) = misfits.into_iter().find(|(applies, ..)| *applies) {
+            return Err(Error::unsuitable(reason, Action::Omit(option)));
+        } else if (self.rates || self.every.is_some()) && !has_times {
+            let columns =
+                Action::Use(["state", "time"].map(|name| Setting::open(name, "COLUMN")).into());
+            return Err(Error::unsuitable(
+                "rates and a regular clock need a log with times",
+                columns,
+            ));
         }
         Ok(())
     }
@@ -147,7 +228,7 @@ impl Sequences {
             return Err(Fault::new("the input is empty").advising("give one sequence on each line"));
         }
         let file = Tabular::new(&cells, &self.selection.where_is)?;
-        let (mut tally, mut by) = (Tally::new(self.order, self.end.as_deref(), self.keep_na), None);
+        let (mut tally, mut by) = (Tally::new(self), None);
         match &self.examples {
             Examples::Lines if self.by == Some(Symbols::Columns) => {
                 read_columns(&file, self.as_is, &mut tally)?
@@ -160,8 +241,9 @@ impl Sequences {
                 by = Some(self.read_lines(text, &file, &mut tally, &mut context.notes)?)
             }
             Examples::Log { state, id, time } => {
-                read_log(&file, state, id.as_deref(), time.as_deref(), &mut tally, context)?
+                read_log(&file, state, id.as_deref(), time.as_deref(), self, &mut tally, context)?
             }
+            Examples::Panel { id } => read_panel(&file, id, self.as_is, &mut tally)?,
             Examples::Paths { column, occurrences } => {
                 context.notes.extend(read_paths(
                     &file,
@@ -179,7 +261,9 @@ impl Sequences {
         context.check_doubts()?;
         let mut notes = std::mem::take(&mut context.notes);
         notes.extend(tally.note_on_gaps());
-        let Some(mut chain) = tally.finish()? else { return Err(self.no_moves()) };
+        let Some(mut chain) = tally.finish(&self.closing_symbols())? else {
+            return Err(self.no_moves());
+        };
         notes.extend(never_left(&chain, &self.closing_symbols()));
         // In prose, a word has a capital or a full stop by its place in the sentence.
         if !self.as_is && !matches!(by, Some(Symbols::Words | Symbols::Characters)) {
@@ -230,6 +314,7 @@ impl Sequences {
             Examples::Lines if self.by == Some(Symbols::Lines) => "remove the blank lines",
             Examples::Lines => "put each whole sequence on one line",
             Examples::Log { .. } => "check that some id has two lines",
+            Examples::Panel { .. } => "check that there are two periods beside the id",
             Examples::Paths { .. } => "check that the column holds whole sequences",
         })
     }

@@ -6,7 +6,7 @@ use crate::{Chain, Note, NoteKind, StateId};
 /// The states with no moves, other than those of the `closing` symbols.
 pub(super) fn never_left(chain: &Chain, closing: &[&str]) -> Option<Note> {
     let is_dead_end = |&state: &StateId| {
-        chain.successors(state).len() == 0 && !closing.contains(&&*chain.symbol(state))
+        chain.model.lacks_moves(state.position()) && !closing.contains(&&*chain.symbol(state))
     };
     let states: Vec<_> = chain.ids().filter(is_dead_end).collect();
     let names = list_of(states.iter().map(|&state| chain.name(state)));

@@ -31,6 +31,11 @@ pub(super) struct Times {
 }
 
 impl Times {
+    /// How much a key grows in one unit of time, which for dates and times of day is a day.
+    pub(super) fn unit(&self) -> i128 {
+        if self.scale == Some(Scale::Number) { TICKS_IN_ONE } else { 86_400 * 1_000_000_000 }
+    }
+
     /// A key that is larger for a later time. The fault has no offset yet.
     pub(super) fn key(&mut self, cell: &str, numbers: &CellParser) -> Parsed<i128> {
         let (scale, key) = match iso_time(cell) {

@@ -65,6 +65,7 @@ impl<'a> Context<'a> {
         let uses = [
             ("weight", options.weight.is_some(), lists),
             ("action", options.action.is_some(), lists),
+            ("step_column", options.step_column.is_some(), lists),
             ("policy", options.policy.is_some(), files),
             ("columns", options.columns.is_some(), lists),
             ("row_names", options.row_names == Some(true), tables),

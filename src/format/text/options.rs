@@ -3,15 +3,17 @@
 
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use dashu_ratio::RBig;
 use serde::Deserialize;
 
 use super::selection::Selection;
-use crate::chain::value_over_zero;
+use crate::chain::{Scenarios, Then, value_over_zero};
 use crate::format::kind::Format;
+use crate::message::quoting::Quoted;
 use crate::notation::numeral::Numeral;
-use crate::{Action, Error, Formula};
+use crate::{Action, Error, Formula, Remedy};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args), command(next_help_heading = "Reading"))]
@@ -112,10 +114,27 @@ pub(crate) struct Options {
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME", value_delimiter = ','))]
     pub(crate) parameter: Vec<String>,
 
+    /// Make the chain change with time: a table with a column for each parameter and a row for each move
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub(crate) schedule: Option<PathBuf>,
+    /// The column of an edge list whose numbers each have a matrix; a line with a blank holds at every step
+    #[cfg_attr(feature = "cli", arg(long, value_name = "COLUMN", conflicts_with = "schedule"))]
+    pub(crate) step_column: Option<String>,
+    /// What a chain that changes with time does after its last step [default: a question that looks there is refused]
+    #[cfg_attr(feature = "cli", arg(long, value_enum, value_name = "WHAT"))]
+    pub(crate) then: Option<Then>,
     /// The most states that a model in the PRISM language may have [default: 30000000]
     #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     pub(crate) state_limit: Option<usize>,
 
+    /// A parameter that a question will give values, and one to read the file with if it cannot stay a symbol.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    #[serde(skip)]
+    pub(crate) unknown: Option<(String, RBig)>,
+    /// The schedule itself, once it has been read.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    #[serde(skip)]
+    pub(crate) steps: Option<Arc<Scenarios>>,
     /// The rewards that the question at hand uses.
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
@@ -159,9 +178,27 @@ impl Options {
             let reason = "a row that is divided by its sum has no remainder";
             return Err(Error::unsuitable(reason, Action::Omit("normalize")));
         }
+        if let Some((name, _)) =
+            self.set.iter().find(|(name, _)| self.scheduled().any(|own| own == name))
+        {
+            return Err(Error::unsuitable(
+                format!("{} has a value, and also a column in the schedule", Quoted(name)),
+                Remedy::edit("keep one"),
+            ));
+        }
         let undefined =
             self.set.iter().find(|(_, value)| matches!(value, ParameterValue::Number(None)));
         undefined.map_or(Ok(()), |(name, _)| Err(value_over_zero(name)))
+    }
+
+    /// The names that have a value at each step. Some may be no parameters.
+    pub(crate) fn scheduled(&self) -> impl Iterator<Item = &str> {
+        self.steps.iter().flat_map(|steps| steps.names())
+    }
+
+    /// Whether the user has said that any name is a parameter.
+    pub(crate) fn has_parameters(&self) -> bool {
+        !self.set.is_empty() || !self.parameter.is_empty() || self.steps.is_some()
     }
 
     /// `None` leaves it to the file.

@@ -1,6 +1,7 @@
 //! What the user and the file have said of parameters, and rewards that use them.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::options::{Options, ParameterValue};
 use crate::chain::model::{Model, ParameterValues, Template};
@@ -28,7 +29,12 @@ impl Parameters {
             ParameterValue::Number(number) => Some((name.clone(), number.clone()?)),
             ParameterValue::Truth(_) => None,
         });
-        let declared = options.parameter.iter().cloned().collect();
+        let declared = options
+            .parameter
+            .iter()
+            .cloned()
+            .chain(options.scheduled().map(String::from))
+            .collect();
         Self { values: values.collect(), declared, written: BTreeSet::new() }
     }
 
@@ -41,7 +47,7 @@ impl Parameters {
     }
 
     pub(crate) fn at_values(&self, formula: &Formula) -> Formula {
-        formula.substituted(|name| self.values.get(name))
+        formula.at_values(&|name| self.values.get(name))
     }
 
     /// [`Self::at_values`] for a formula that is not kept, so that its names still count as used.
@@ -64,9 +70,17 @@ impl Parameters {
 
     /// The chain at these values. It is an error if it lacks a parameter that the options name.
     pub(crate) fn into_chain(self, model: Model, options: &Options) -> Result<Parametric> {
-        let (template, named) = (Template::new(model, self.values), Self::of(options));
-        let mut others = named.names().filter(|name| !self.written.contains(*name));
+        let (mut template, named) = (Template::new(model, self.values), Self::of(options));
+        let mut others = named.names().filter(|name| {
+            !self.written.contains(*name) && options.scheduled().all(|own| own != *name)
+        });
         others.try_for_each(|name| template.check_name(name))?;
+        if let Some(schedule) = &options.steps {
+            template = template.scheduled(schedule)?;
+        }
+        if options.then.is_some() {
+            Arc::make_mut(&mut template.model).set_then(options.then)?;
+        }
         Parametric::of(template)
     }
 

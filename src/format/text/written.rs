@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::cell::Cell;
 
 use dashu_int::UBig;
-use dashu_int::ops::{BitTest, UnsignedAbs};
 use dashu_ratio::RBig;
 use num_traits::One;
 
@@ -14,9 +13,7 @@ use crate::chain::model::{Model, ParameterValues};
 use crate::notation::numeral::Numeral;
 use crate::number::decimal::Decimal;
 use crate::number::formula::Formula;
-
-/// A number with a longer denominator may be too small for a float, so a decimal would not help.
-const MAX_DECIMAL_BITS: usize = 1000;
+use crate::number::printing::exact_digits;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Notation {
@@ -150,20 +147,5 @@ impl<'a> Written<'a> {
 }
 
 fn decimal(value: &RBig, digits: usize) -> String {
-    let top = value.numerator().unsigned_abs();
-    Decimal::rounded(*value < RBig::ZERO, &top, value.denominator(), digits).to_string()
-}
-
-/// The significant digits of a number's decimal, if that ends.
-fn exact_digits(value: &RBig) -> Option<usize> {
-    let mut rest = value.denominator().clone();
-    if rest.bit_len() > MAX_DECIMAL_BITS {
-        return None;
-    }
-    let [twos, fives] = [2_u8, 5].map(|prime| rest.remove(&prime.into()).unwrap_or(0));
-    let significand = || {
-        let places = twos.max(fives);
-        (value.numerator().unsigned_abs() << (places - twos)) * UBig::from(5_u8).pow(places - fives)
-    };
-    rest.is_one().then(|| significand().to_string().trim_end_matches('0').len())
+    Decimal::of_ratio(value, digits).to_string()
 }

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use dashu_int::Sign;
 use dashu_int::ops::UnsignedAbs;
-use dashu_int::{IBig, Sign};
 use dashu_ratio::RBig;
 use num_rational::BigRational;
 
+use super::extreme::parameters_in;
 use super::gcd::gcd;
-use super::monomial::Monomial;
 use super::polynomial::Polynomial;
 use crate::message::quoting::Quoted;
 use crate::number::convert::to_rational;
@@ -87,12 +87,19 @@ impl Formula {
                 Remedy::edit("choose one such as p or hit_chance"),
             ));
         }
-        let variable = Polynomial::term(Monomial::of([(0, 1)]), IBig::ONE);
-        Ok(Self::of_coprime(&Arc::from([name.into()]), variable, Polynomial::one()))
+        Ok(Self::variable(name))
     }
 
     /// The names that occur in the formula, in ascending order.
     pub fn parameters(&self) -> impl Iterator<Item = &str> {
+        let mut names = Vec::from_iter(self.variables().flat_map(parameters_in));
+        names.sort_unstable();
+        names.dedup();
+        names.into_iter()
+    }
+
+    /// The parameters and the calls of `min` and `max` that occur outside any such call.
+    pub(crate) fn variables(&self) -> impl Iterator<Item = &str> {
         self.ratio().into_iter().flat_map(|ratio| {
             let degrees = [ratio.numerator.degrees(), ratio.denominator.degrees()];
             let occurs =
@@ -138,9 +145,14 @@ impl Formula {
         }
     }
 
-    /// The derivative by a parameter.
+    /// The derivative by a parameter. It is undefined if that stands in a `min` or a `max`.
     #[must_use]
     pub fn derivative(&self, parameter: &str) -> Self {
+        let holds_it =
+            |name: &str| name != parameter && parameters_in(name).any(|own| own == parameter);
+        if self.has_extremes() && self.variables().any(holds_it) {
+            return Flaw::OverZero.into();
+        }
         let found = self.ratio().and_then(|ratio| Some((ratio, ratio.variable(parameter)?)));
         let Some((Ratio { variables, numerator, denominator }, variable)) = found else {
             return self.flaw().map_or(Self::default(), Self::from);

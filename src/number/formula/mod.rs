@@ -4,6 +4,7 @@
 
 mod definition;
 mod division;
+mod extreme;
 mod gcd;
 mod monomial;
 mod operators;
@@ -15,6 +16,7 @@ pub(crate) mod tests;
 
 pub use definition::Formula;
 pub(crate) use definition::{Flaw, Variables};
+pub(crate) use extreme::Extreme;
 pub(crate) use gcd::gcd;
 pub(crate) use monomial::{MAX_DEGREE, Monomial};
 pub(crate) use polynomial::{MAX_TERMS, Polynomial};

@@ -37,7 +37,7 @@ pub(super) enum Source {
 }
 
 /// What a figure stands under.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Key<'a> {
     /// A state, or the outcome that is named after it.
     State(StateId),
@@ -106,6 +106,21 @@ impl Answer {
             return None;
         };
         Some(Policy { process: Process::of(chain.clone()).ok()?, plan: plan.clone() })
+    }
+
+    /// The same answer without its chain, of which a sweep would otherwise keep one for each scenario.
+    pub(super) fn detached(self) -> Self {
+        let Source::Chain(_) = self.source() else { return self };
+        let names = self
+            .states()
+            .into_iter()
+            .map(|state| (state.position(), self.name(Key::State(state)).into()))
+            .collect();
+        let source = Source::Detached { names, facts: self.fact_members() };
+        match Arc::try_unwrap(self.whole) {
+            Ok(whole) => Self { whole: Whole { source, ..whole }.into(), records: self.records },
+            Err(whole) => Self { whole, records: self.records },
+        }
     }
 
     pub(super) fn table(&self) -> &Table {

@@ -8,6 +8,7 @@ use super::lines::{Line, lines};
 use super::printing::{estimated_bytes, in_a_cell, in_batches, prefetch};
 use crate::Number;
 use crate::analysis::table::Cell;
+use crate::chain::{ScenarioValue, Scenarios};
 use crate::format::{as_cell, io_error};
 use crate::number::printing::decimal;
 
@@ -24,9 +25,13 @@ fn print(cell: &Cell) -> [Cow<'static, str>; 2] {
     }
 }
 
-/// A field's last axis has the column `of`, and each other axis a column of its own.
-pub(super) fn write(output: &mut dyn Write, answer: &Answer) -> io::Result<()> {
-    let mut outer = Vec::new();
+/// A field's last axis has the column `of`, and each other axis a column of its own. There is an answer for each scenario.
+pub(super) fn write(
+    output: &mut dyn Write,
+    scenarios: &Scenarios,
+    answers: &[Answer],
+) -> io::Result<()> {
+    let (answer, mut outer) = (&answers[0], Vec::new());
     for field in &answer.table().fields {
         for (_, axis) in field.shown_axes().take(field.shown_axes().count().saturating_sub(1)) {
             if !outer.contains(&&*axis.heading) {
@@ -37,20 +42,37 @@ pub(super) fn write(output: &mut dyn Write, answer: &Answer) -> io::Result<()> {
     let numbers = if answer.digits().is_some() { &["value"][..] } else { &["value", "decimal"] };
     let headings =
         answer.subject().into_iter().chain(["quantity"]).chain(outer.iter().copied()).chain(["of"]);
-    writeln!(output, "{}", Vec::from_iter(headings.chain(numbers.iter().copied())).join(","))?;
-    let text_of = |batch: Vec<Line>| {
+    let mut csv = csv_writer(output);
+    csv.write_record(
+        scenarios
+            .names()
+            .chain(headings)
+            .chain(numbers.iter().copied())
+            .map(|heading| as_cell(heading).into_owned()),
+    )
+    .map_err(io_error)?;
+    csv.flush()?;
+    drop(csv);
+    let text_of = |batch: Vec<(usize, Line)>| {
         let mut text = Vec::new();
-        prefetch(batch.iter().map(|line| line.cell));
+        prefetch(batch.iter().map(|(_, line)| line.cell));
         let mut csv = csv_writer(&mut text);
-        batch
-            .iter()
-            .try_for_each(|line| write_line(&mut csv, answer, line, &outer, numbers.len()))?;
+        for (number, line) in &batch {
+            scenarios
+                .at(*number)
+                .values()
+                .try_for_each(|(_, value)| csv.write_field(&*value_cell(value)))?;
+            write_line(&mut csv, &answers[*number], line, &outer, numbers.len())?;
+        }
         drop(csv);
         csv::Result::Ok(text)
     };
     in_batches(
-        lines(answer, false),
-        |line| estimated_bytes(line.cell),
+        answers
+            .iter()
+            .enumerate()
+            .flat_map(|(number, answer)| lines(answer, false).map(move |line| (number, line))),
+        |(_, line)| estimated_bytes(line.cell),
         text_of,
         |texts| {
             for text in texts {
@@ -59,6 +81,17 @@ pub(super) fn write(output: &mut dyn Write, answer: &Answer) -> io::Result<()> {
             Ok(())
         },
     )
+}
+
+/// A spreadsheet would read a fraction as a date.
+pub(super) fn value_cell(value: &ScenarioValue) -> String {
+    match (value, value.to_string()) {
+        (ScenarioValue::Number(exact), text) if text.contains('/') => {
+            decimal(exact, DECIMAL_DIGITS)
+        }
+        (ScenarioValue::Number(_), text) => text,
+        (_, text) => as_cell(&text).into(),
+    }
 }
 
 fn write_line(

@@ -138,14 +138,15 @@ impl<'a> Grid<'a> {
     }
 
     fn checked(self) -> Result<Self> {
-        match self.row_count().saturating_mul(self.column_count()) {
-            ..=MAX_CELLS => Ok(self),
-            cells => Err(Error::too_large(
-                format!("a wide table would have {cells} cells, and the limit is {MAX_CELLS}"),
-                ["ask about fewer starts", "list the numbers in place of a wide table"]
-                    .map(Remedy::edit),
-            )),
-        }
+        check_cells(self.shape()).map(|()| self)
+    }
+
+    /// For each column, what a missing figure stands for.
+    pub(super) fn gaps(&self) -> impl Iterator<Item = &'a Cell> {
+        let table = self.answer.table();
+        self.blocks.iter().flat_map(|block| {
+            std::iter::repeat_n(table.gap(block.field.gaps), count(&block.across))
+        })
     }
 
     /// The counts of rows and of columns.
@@ -235,7 +236,18 @@ impl<'a> Grid<'a> {
     }
 }
 
-fn nearest_float(cell: &Cell) -> Option<f64> {
+pub(super) fn check_cells([rows, columns]: [usize; 2]) -> Result<()> {
+    match rows.saturating_mul(columns) {
+        ..=MAX_CELLS => Ok(()),
+        cells => Err(Error::too_large(
+            format!("a wide table would have {cells} cells, and the limit is {MAX_CELLS}"),
+            ["ask about fewer starts", "list the numbers in place of a wide table"]
+                .map(Remedy::edit),
+        )),
+    }
+}
+
+pub(super) fn nearest_float(cell: &Cell) -> Option<f64> {
     match cell {
         Cell::Number(number) => Some(number.as_f64()).filter(|float| !float.is_nan()),
         Cell::Count(count) => Some(*count as f64),

@@ -35,6 +35,40 @@ pub(super) fn member(value: &impl Serialize) -> String {
     String::from_utf8_lossy(&json).into()
 }
 
+/// A value on one line, inside a record.
+pub(super) fn inner(value: &impl Serialize) -> String {
+    let mut json = Vec::new();
+    append(&mut json, value, IN_OWN_LIST + 1);
+    String::from_utf8_lossy(&json).into()
+}
+
+impl Answer {
+    /// The members of its document on one line, without the braces.
+    pub(super) fn members(&self) -> String {
+        let (json, facts) =
+            (Json { answer: self, is_for_our_layout: true }, self.fact_members().into_iter());
+        let mut members = Vec::from_iter(facts.map(|(key, fact)| {
+            format!(
+                "\"{key}\": {}",
+                fact.replace(",\n  ", ", ").replace("\n  ", "").replace('\n', "")
+            )
+        }));
+        let (listed, others): (Vec<_>, Vec<_>) =
+            self.records.clone().partition(|&record| self.subject_of(record).is_some());
+        let records = streamed::list(listed.into_iter().map(|record| json.record(record)));
+        members.extend(
+            self.list_and_subject().map(|[list, _]| format!("\"{list}\": {}", inner(&records))),
+        );
+        members.extend(others.into_iter().map(|record| {
+            match (inner(&json.record(record)), self.subject()) {
+                (object, Some(_)) => format!("\"overall\": {object}"),
+                (object, None) => object[1..object.len() - 1].into(),
+            }
+        }));
+        members.join(", ")
+    }
+}
+
 /// An answer on its way to our own layout, or to any serializer.
 #[derive(Clone, Copy)]
 pub(super) struct Json<'a> {

@@ -14,6 +14,8 @@ mod question;
 mod saved;
 mod sheet;
 mod standard_traits;
+mod sweep;
+mod sweep_grid;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -27,3 +29,7 @@ pub use breakdown::Breakdown;
 pub use grid::Grid;
 pub(super) use json::write_document;
 pub use question::Question;
+pub use sweep::Sweep;
+pub use sweep_grid::SweepGrid;
+#[cfg(feature = "cli")]
+pub(crate) use verdicts::write_verifications;

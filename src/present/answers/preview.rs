@@ -6,7 +6,7 @@ use super::sheet::Sheet;
 use super::{text, wide};
 use crate::present::style::Style;
 
-const MAX_ROWS: usize = 40;
+pub(super) const MAX_ROWS: usize = 40;
 const MAX_COLUMNS: usize = 12;
 
 /// A wide table if it has several rows and few columns, and otherwise a row for each number.

@@ -4,25 +4,24 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
+use super::Sweep;
 use super::answer::{Answer, Finer, Source};
 use crate::analysis::question::{Ask, answer};
 use crate::analysis::starts::{Choice, Starts};
 use crate::analysis::{
     BestOptions, CheckOptions, PassageOptions, ReachOptions, SensitivityOptions, SolveOptions,
-    StationaryOptions, StepOptions, TimeOptions, TotalOptions, VisitsOptions,
+    StationaryOptions, StepOptions, TimeOptions, TotalOptions, TuneOptions, VisitsOptions,
 };
-use crate::{AnyChain, Precision, Result};
+use crate::chain::Scenarios;
+use crate::{AnyChain, Parametric, Precision, Result};
 
 /// A solve of so many states, with weights of one word and up to so many digits, takes well under a
 /// millisecond.
 const INSTANT_STATES: usize = 24;
 const INSTANT_DIGITS: usize = 30;
 
-/// Floats from so many digits are within a relative 10⁻¹¹.
-const DIGITS_FOR_FLOATS: usize = 12;
-
 /// A command's name with its options, which serde fills. They have the names of Python's keywords, and
-/// numbers are text. `docs/questions.md` defines each answer.
+/// numbers are text. Those of an objective stand together under `objective`. `docs/questions.md` defines each answer.
 ///
 /// ```
 /// use absorb::present::{Cell, Question, Starts};
@@ -53,6 +52,7 @@ enum Topic {
     Stationary(StationaryOptions),
     Check(CheckOptions),
     Best(BestOptions),
+    Tune(TuneOptions),
 }
 
 impl From<Topic> for Question {
@@ -68,6 +68,7 @@ impl From<Topic> for Question {
             Topic::Sensitivity(options) => Arc::new(options),
             Topic::Stationary(options) => Arc::new(options),
             Topic::Best(options) => Arc::new(options),
+            Topic::Tune(options) => Arc::new(options),
             Topic::Check(options) => Arc::new(options),
         })
     }
@@ -90,10 +91,22 @@ impl Question {
         let table = answer(&*question, &chain, &choice, precision)?;
         let (source, has_usual_digits) =
             (Source::Chain(chain.clone()), table.digits != precision.digits());
-        let finer = move || {
-            answer(&*question, &chain, &choice, Precision::Digits(DIGITS_FOR_FLOATS)).map(Arc::new)
-        };
+        let finer = move || answer(&*question, &chain, &choice, Precision::Floats).map(Arc::new);
         Ok(Answer::new(table.into(), source, has_usual_digits.then(|| Box::new(finer) as Finer)))
+    }
+
+    /// The answer in each of some scenarios, which are worked out on every core.
+    ///
+    /// # Errors
+    /// Those of [`Self::ask`] and [`Parametric::in_scenario`], for the first scenario that fails.
+    pub fn sweep(
+        &self,
+        chain: &Parametric,
+        scenarios: Scenarios,
+        starts: &Starts,
+        precision: Precision,
+    ) -> Result<Sweep> {
+        Sweep::run(scenarios, |scenario| self.ask(&chain.in_scenario(scenario)?, starts, precision))
     }
 
     /// Whether the answer is sure to come at once, so that it is not worth watching or moving to
@@ -105,8 +118,12 @@ impl Question {
             other => matches!(other, Ok(Choice::All)),
         };
         self.0.is_one_solve()
-            && matches!(precision, Precision::Exact | Precision::Digits(..=INSTANT_DIGITS))
+            && matches!(
+                precision,
+                Precision::Exact | Precision::Floats | Precision::Digits(..=INSTANT_DIGITS)
+            )
             && model.len() <= INSTANT_STATES
+            && model.steps.is_none()
             && !model.has_rates()
             && !model.has_parameters()
             && model.rows.weights().small(0..model.rows.entry_count()).is_some()

@@ -38,6 +38,8 @@ enum SavedCell {
     Fraction(String, String),
     Decimal(bool, String, i64),
     Formula(String),
+    /// Its bits, since JSON has no infinity.
+    Float(u64),
     Count(u64),
     Infinite,
     NegativeInfinite,
@@ -145,6 +147,7 @@ impl SavedCell {
                 Self::Decimal(is_negative, format!("{significand:x}"), exponent)
             }
             Cell::Number(Number::Formula(formula)) => Self::Formula(formula.to_string()),
+            Cell::Number(Number::Float(float)) => Self::Float(float.to_bits()),
             Cell::Count(count) => Self::Count(*count),
             Cell::Infinite => Self::Infinite,
             Cell::NegativeInfinite => Self::NegativeInfinite,
@@ -165,6 +168,7 @@ impl SavedCell {
                 exponent,
             )),
             Self::Formula(text) => Number::Formula(text.parse().ok()?),
+            Self::Float(bits) => Number::Float(f64::from_bits(bits)),
             Self::Count(count) => return Some(Cell::Count(count)),
             Self::Infinite => return Some(Cell::Infinite),
             Self::NegativeInfinite => return Some(Cell::NegativeInfinite),

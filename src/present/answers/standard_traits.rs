@@ -14,7 +14,7 @@ use super::writing::in_memory;
 use crate::analysis::table::{Cell, Detail, Field, FieldKey, Gaps, Slice, Subjects, Table};
 use crate::analysis::typed::view::View;
 use crate::analysis::{
-    Absorption, Best, Passage, Reach, Sensitivity, Stationary, Time, Total, Trace, Values,
+    Absorption, Best, Passage, Reach, Sensitivity, Stationary, Time, Total, Trace, Tune, Values,
 };
 use crate::present::style::{Layout, Style};
 use crate::{Chain, Number, Numeric, StateType};
@@ -94,7 +94,7 @@ macro_rules! from_view {
     )*};
 }
 
-from_view!(Absorption, Best, Reach, Time, Trace, Total, Passage, Sensitivity, Stationary);
+from_view!(Absorption, Best, Reach, Time, Trace, Total, Passage, Sensitivity, Stationary, Tune);
 
 /// A table with a row for each state whose number is not zero.
 impl<S: StateType, N: Numeric> fmt::Display for Values<S, N> {

@@ -25,7 +25,9 @@ fn print(cell: &Cell) -> Printed {
             let (exact, is_abbreviated) = with_printer(|printer| short_fraction(exact, printer));
             Printed::Fraction { exact, decimal: short_decimal(number.view()), is_abbreviated }
         }
-        Cell::Number(Number::Decimal(rounded)) => Printed::Decimal(rounded.to_string()),
+        Cell::Number(rounded @ (Number::Decimal(_) | Number::Float(_))) => {
+            Printed::Decimal(rounded.to_string())
+        }
         Cell::Number(Number::Formula(formula)) => {
             let (text, is_abbreviated) = short_formula(formula);
             Printed::Formula { text, is_abbreviated }
@@ -62,6 +64,7 @@ pub(super) fn lay_out<'a>(
     if rows.len() == 1 {
         return Sheet::default();
     }
+    seen.separate_kinds(&mut rows, usize::from(answer.subject().is_some()) + 1);
     seen.sheet(
         rows,
         answer.subject().into_iter().chain(["quantity"]),
@@ -82,12 +85,8 @@ pub(super) fn lay_out_cells(
         seen.push(print(&cell), &mut row);
         rows.push(row);
     }
-    let has_no_fraction = rows.iter().all(|row| row.len() < 3);
-    let has_mixed_kinds = std::mem::take(&mut seen.decimals) && !has_no_fraction;
-    // Here one figure may be a decimal and the next a fraction, so each keeps to its own column.
-    for row in rows.iter_mut().filter(|row| has_mixed_kinds && row.len() == 2) {
-        row.insert(1, String::new());
-    }
+    let has_no_fraction = !seen.fractions;
+    seen.separate_kinds(&mut rows, 1);
     seen.sheet(rows, [heading].into_iter(), has_no_fraction, style)
 }
 
@@ -95,6 +94,7 @@ pub(super) fn lay_out_cells(
 #[derive(Default)]
 struct Seen {
     decimals: bool,
+    fractions: bool,
     formulas: bool,
     long_fractions: bool,
     long_formulas: bool,
@@ -105,6 +105,7 @@ impl Seen {
         match printed {
             Printed::Fraction { exact, decimal, is_abbreviated } => {
                 row.extend([exact, decimal]);
+                self.fractions = true;
                 self.long_fractions |= is_abbreviated;
             }
             Printed::Formula { text, is_abbreviated } => {
@@ -117,6 +118,15 @@ impl Seen {
                 self.decimals = true;
             }
             Printed::Words(text) => row.push(text),
+        }
+    }
+
+    /// If some figures are decimals and others fractions, each kind keeps to its own column after so many others.
+    fn separate_kinds(&mut self, rows: &mut [Vec<String>], before: usize) {
+        if self.fractions && std::mem::take(&mut self.decimals) {
+            rows.iter_mut()
+                .filter(|row| row.len() == before + 1)
+                .for_each(|row| row.insert(before, String::new()));
         }
     }
 

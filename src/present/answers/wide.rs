@@ -19,16 +19,48 @@ use crate::present::style::SPREADSHEET_DIGITS;
 /// Text shows fractions if none has more characters, and decimals otherwise.
 const LONGEST_FRACTION: usize = 15;
 
-fn headings(grid: &Grid) -> impl Iterator<Item = String> {
-    let spelled = |keys: Vec<Key>| {
-        Vec::from_iter(keys.into_iter().map(|key| grid.answer.name(key))).join(" ")
-    };
-    grid.row_headings().map(String::from).chain(grid.columns().map(spelled))
+/// The grid of an answer or of a sweep, with its keys spelled out.
+pub(super) trait WideTable {
+    fn shape(&self) -> [usize; 2];
+    fn row_headings(&self) -> Vec<String>;
+    fn column_headings(&self) -> Vec<String>;
+    fn row_names(&self) -> impl Iterator<Item = Vec<String>>;
+    fn cells(&self) -> impl Iterator<Item = &Cell>;
+}
+
+impl WideTable for Grid<'_> {
+    fn shape(&self) -> [usize; 2] {
+        self.shape()
+    }
+
+    fn row_headings(&self) -> Vec<String> {
+        self.row_headings().map(String::from).collect()
+    }
+
+    fn column_headings(&self) -> Vec<String> {
+        self.columns().map(|keys| names(self, keys).join(" ")).collect()
+    }
+
+    fn row_names(&self) -> impl Iterator<Item = Vec<String>> {
+        self.rows().map(|keys| names(self, keys))
+    }
+
+    fn cells(&self) -> impl Iterator<Item = &Cell> {
+        self.cells()
+    }
+}
+
+fn names(grid: &Grid, keys: Vec<Key>) -> Vec<String> {
+    keys.into_iter().map(|key| grid.answer.name(key).into()).collect()
+}
+
+fn headings(grid: &impl WideTable) -> impl Iterator<Item = String> {
+    grid.row_headings().into_iter().chain(grid.column_headings())
 }
 
 /// Gives `write` the first cells, each as `print` makes it.
 fn with_printed<P: Send, T>(
-    grid: &Grid,
+    grid: &impl WideTable,
     count: usize,
     print: fn(&Cell) -> P,
     write: impl FnOnce(&mut dyn Iterator<Item = P>) -> T,
@@ -42,20 +74,19 @@ fn with_printed<P: Send, T>(
     )
 }
 
-pub(super) fn write_csv(output: &mut dyn Write, grid: &Grid) -> io::Result<()> {
+pub(super) fn write_csv(output: &mut dyn Write, grid: &impl WideTable) -> io::Result<()> {
     let print = |cell: &Cell| match cell {
         Cell::Number(Number::Fraction(exact)) => decimal(exact, SPREADSHEET_DIGITS),
         other => in_a_cell(other).into(),
     };
-    let mut csv = csv_writer(output);
+    let (mut csv, [rows, columns]) = (csv_writer(output), grid.shape());
     with_printed(grid, usize::MAX, print, |cells| {
-        if grid.row_count() > 0 {
+        if rows > 0 {
             csv.write_record(headings(grid).map(|heading| as_cell(&heading).into_owned()))?;
         }
-        for keys in grid.rows() {
-            keys.into_iter()
-                .try_for_each(|key| csv.write_field(&*as_cell(&grid.answer.name(key))))?;
-            csv.write_record(cells.take(grid.column_count()))?;
+        for names in grid.row_names() {
+            names.iter().try_for_each(|name| csv.write_field(&*as_cell(name)))?;
+            csv.write_record(cells.take(columns))?;
         }
         Ok(csv.flush()?)
     })
@@ -77,7 +108,9 @@ fn show(cell: &Cell) -> Shown {
                 Some(exact).filter(|exact| exact.len() <= LONGEST_FRACTION),
             )
         }
-        Cell::Number(Number::Decimal(rounded)) => (rounded.to_string(), None),
+        Cell::Number(rounded @ (Number::Decimal(_) | Number::Float(_))) => {
+            (rounded.to_string(), None)
+        }
         Cell::Number(formula) => {
             (short_decimal(formula.view()), Some(short_decimal(formula.view())))
         }
@@ -87,24 +120,23 @@ fn show(cell: &Cell) -> Shown {
 }
 
 /// Up to so many of the first rows. With none, there are no headings either.
-pub(super) fn lay_out(grid: &Grid, rows: usize) -> Sheet {
-    let columns = grid.column_count();
+pub(super) fn lay_out(grid: &impl WideTable, rows: usize) -> Sheet {
+    let [height, columns] = grid.shape();
     let cells: Vec<_> =
         with_printed(grid, rows.saturating_mul(columns), show, |cells| cells.collect());
     let are_short = cells.iter().all(|cell| cell.exact.is_some());
     let mut cells =
         cells.into_iter().map(|cell| cell.exact.filter(|_| are_short).unwrap_or(cell.decimal));
     let as_text = |name: &str| printable(name).into_owned();
-    let mut lines = Vec::from_iter(
-        (grid.row_count() > 0).then(|| headings(grid).map(|h| as_text(&h)).collect()),
-    );
-    for keys in grid.rows().take(rows) {
-        let names = keys.into_iter().map(|key| as_text(&grid.answer.name(key)));
+    let mut lines =
+        Vec::from_iter((height > 0).then(|| headings(grid).map(|h| as_text(&h)).collect()));
+    for names in grid.row_names().take(rows) {
+        let names = names.iter().map(|name| as_text(name));
         lines.push(names.chain(cells.by_ref().take(columns)).collect());
     }
     Sheet {
         rows: lines,
-        right_aligned: grid.row_headings().count()..usize::MAX,
+        right_aligned: grid.row_headings().len()..usize::MAX,
         footnotes: Vec::new(),
     }
 }

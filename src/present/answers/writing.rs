@@ -9,6 +9,7 @@ use super::sheet::escaped;
 use super::{check_text, csv, json, preview, text, wide};
 use crate::analysis::Finding;
 use crate::analysis::table::Facts;
+use crate::chain::Scenarios;
 use crate::present::style::{Layout, Style};
 use crate::{Chain, Note, NoteKind};
 
@@ -48,7 +49,9 @@ impl Answer {
             (Layout::Text, None) => {
                 text::lay_out(self, style, lines(self, true)).write(output, is_bold)
             }
-            (Layout::Csv, None) => csv::write(output, self),
+            (Layout::Csv, None) => {
+                csv::write(output, &Scenarios::new(), std::slice::from_ref(self))
+            }
         }?;
         let mut notes = table.notes.clone();
         if style.is_wide && !self.has_wide_layout() {

@@ -16,6 +16,7 @@ const MAX_STATES: usize = 24;
 pub fn explain(chain: &impl AnyChain, markup: Markup, bold: bool) -> Result<(String, Vec<Note>)> {
     let chain = chain.inner();
     chain.model.check_no_choices()?;
+    chain.model.check_unchanging("the working")?;
     let mut text = Vec::new();
     writing::write(markup, &mut text, &work_through(chain)?, bold)
         .map_err(|error| Error::io("write the lesson", &error))?;

@@ -64,6 +64,19 @@ impl Diagram {
         let chain = chain.inner();
         match &chain.model.choices {
             Some(choices) => Self::of_process(chain, choices),
+            None if chain.model.steps.is_some() => {
+                let first = Self::of_chain(&Chain::from_model(chain.model.step(0)));
+                let remark = "The chain changes with time, and this is its first step.";
+                Self {
+                    remark: Some(
+                        first
+                            .remark
+                            .as_ref()
+                            .map_or(remark.into(), |own| format!("{remark} {own}")),
+                    ),
+                    ..first
+                }
+            }
             None => Self::of_chain(chain),
         }
     }

@@ -4,6 +4,7 @@
 //! shade the cells, but every number that can be read is proved.
 
 mod chart;
+mod curves;
 mod endings;
 mod figure;
 mod heat_map;
@@ -11,6 +12,11 @@ mod levers;
 mod long_run;
 mod page;
 mod runs;
+mod sweep;
 mod time_plot;
+mod trace;
 
 pub use page::report;
+#[cfg(feature = "cli")]
+pub(crate) use sweep::objective_page;
+pub use sweep::sweep_report;

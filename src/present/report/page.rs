@@ -11,6 +11,7 @@ use super::levers::levers;
 use super::long_run::long_run;
 use super::runs::runs;
 use super::time_plot::time_plot;
+use super::trace::trace_page;
 use crate::present::pictures::template::fill;
 use crate::present::pictures::weights::written_alike;
 use crate::present::pictures::{Diagram, shown};
@@ -22,11 +23,14 @@ const MAX_STARTS: usize = 8;
 /// A web page with a chain's diagram, its answers and some runs from a `seed`. It gives fractions where
 /// they are cheap, and otherwise proved decimals. The answers are from the chain's own start, which may
 /// be random, or else from its first transient state. If its only outcome is a cycle, they are from its
-/// first state.
+/// first state. The page of a chain that changes with time draws its trace.
 ///
 /// # Errors
 /// If a [`Monitor`](crate::Monitor) cancels it. An answer that is past a limit is only left out.
 pub fn report(chain: &Chain, title: &str, seed: u32) -> Result<String> {
+    if chain.model.steps.is_some() {
+        return trace_page(&with_a_start(chain)?, title);
+    }
     let check = chain.check_to(PRECISION)?;
     let findings: Vec<_> = check.findings.iter().map(|finding| shown(&finding.message)).collect();
     let chain = &with_a_start(chain)?;
@@ -70,10 +74,10 @@ pub fn report(chain: &Chain, title: &str, seed: u32) -> Result<String> {
         add("long_run", "The long run is", long_run(chain, shares))?;
     }
     values["omitted"] = omitted.into();
-    Ok(fill(include_str!("report.html"), values))
+    Ok(fill(concat!(include_str!("head.html"), include_str!("report.html")), values))
 }
 
-fn with_a_start(chain: &Chain) -> Result<Chain> {
+pub(super) fn with_a_start(chain: &Chain) -> Result<Chain> {
     if !chain.model.start.is_empty() {
         return Ok(chain.clone());
     }

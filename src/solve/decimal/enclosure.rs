@@ -72,6 +72,18 @@ impl<F: Float> Enclosure<F> {
         (self.error.is_finite() && share.exponent() < -7).then_some(ball)
     }
 
+    /// A float that is within a relative `tolerance` of the value, if the enclosure is so narrow. The 1% covers
+    /// cutting the value to 53 bits, and measuring the error against the float.
+    pub(crate) fn proved_float(&self, tolerance: f64) -> Option<f64> {
+        if self.is_zero() {
+            return Some(0.0);
+        }
+        let Ball { size, is_negative, radius } = self.ball().filter(|ball| !ball.size.is_zero())?;
+        let size = size.to_extended();
+        (radius.over(size) < 0.99 * tolerance)
+            .then(|| if is_negative { -size.to_f64() } else { size.to_f64() })
+    }
+
     /// The value without its error.
     #[cfg(test)]
     pub(crate) fn to_f64(&self) -> f64 {
@@ -130,6 +142,19 @@ impl<F: Float> Value for Enclosure<F> {
             Value::add(&mut product, Self { positive: negative, negative: positive, error });
         }
         product
+    }
+
+    fn netted(&self) -> Self {
+        match self
+            .ball()
+            .filter(|ball| !ball.is_negative && !ball.size.is_zero() && !self.negative.is_zero())
+        {
+            Some(Ball { size, radius, .. }) => {
+                let error = in_units(radius.divided_by(size.to_extended()), self.precision());
+                Self::of_positive(size, error)
+            }
+            None => self.clone(),
+        }
     }
 
     fn divisor(&self) -> Option<Self> {

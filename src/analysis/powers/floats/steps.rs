@@ -2,7 +2,7 @@
 //! the vector has settled.
 
 use std::cell::{OnceCell, RefCell};
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 
 use dashu_ratio::RBig;
@@ -10,7 +10,7 @@ use dashu_ratio::RBig;
 use super::dense_powers::DensePowers;
 use super::vector::{FloatVector, MAX_BATCH, WalkingFloat};
 use crate::analysis::powers::transitions::Transitions;
-use crate::analysis::powers::way::{Attempt, Course, Outlook, Reading, Setback, TRIAL_WORK, Way};
+use crate::analysis::powers::way::{Attempt, Course, Pace, Reading, Setback, TRIAL_WORK, Way};
 use crate::solve::arithmetic::{Arithmetic, Bounds};
 use crate::solve::block::Sparse;
 use crate::solve::effort::Effort;
@@ -143,15 +143,20 @@ impl<T: WalkingFloat, A: Arithmetic> Way<A::Value> for FloatSteps<'_, T, A> {
             let matters = entry.may_exceed(bound(number)) && !is_out_of_reach();
             matters.then(|| (number, self.bounds.enclose(entry)))
         };
-        Ok(transitions.read.iter().enumerate().filter_map(enclosed).collect())
+        let numbers = |places: Range<usize>| {
+            transitions.read.partition_point(|&own| (own as usize) < places.start)
+                ..transitions.read.partition_point(|&own| (own as usize) < places.end)
+        };
+        let filled = vector.filled_places().into_iter().flat_map(numbers);
+        Ok(filled.map(|number| (number, &transitions.read[number])).filter_map(enclosed).collect())
     }
 
     fn work(&self) -> f64 {
         self.vector.work + self.dense.borrow().work
     }
 
-    fn outlook(&self, left: u64) -> Option<Outlook> {
-        (!self.vector.has_settled()).then(|| Outlook {
+    fn pace(&self, left: u64) -> Option<Pace> {
+        (!self.vector.has_settled()).then(|| Pace {
             step_work: self.vector.step_work(),
             moves_in_use: self.vector.moves_in_use(),
             will_last: self.vector.error_after(left) <= self.allowed_error,

@@ -389,6 +389,16 @@ impl<T: WalkingFloat> FloatVector<'_, T> {
         }
     }
 
+    /// The entries of all other places are known to be 0.
+    pub(super) fn filled_places(&self) -> [Range<usize>; 2] {
+        let (Position { window, shortfall, tail, .. }, moving) = (&self.now, self.moving_places());
+        let is_whole = *shortfall == 0.0 && tail.is_none();
+        [
+            if is_whole { window.start.min(moving)..window.end.min(moving) } else { 0..moving },
+            moving..self.transitions.len(),
+        ]
+    }
+
     pub(super) fn has_settled(&self) -> bool {
         self.now.tail.is_some()
     }

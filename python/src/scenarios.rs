@@ -1,0 +1,74 @@
+//! The library's scenarios, from a DataFrame or a dict of columns.
+
+use absorb::format::{Given, Reader};
+use absorb::{ScenarioValue, Scenarios};
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyString};
+
+use crate::error::{raised, refusal, shown};
+use crate::options::fill;
+use crate::scalars;
+
+/// The first `labels` columns only tell the scenarios apart, even if they hold numbers.
+pub(crate) fn table(columns: &Bound<PyAny>, labels: usize) -> PyResult<Scenarios> {
+    let misshapen = |_| {
+        refusal(format!("{} is no table: give a DataFrame, or a dict of columns", shown(columns)))
+    };
+    let (mut names, mut cells) = (Vec::new(), Vec::new());
+    for item in columns.call_method0("items").and_then(|all| all.try_iter()).map_err(misshapen)? {
+        let (name, column): (Bound<PyAny>, Bound<PyAny>) = item?.extract()?;
+        let column = column.call_method0("tolist").unwrap_or(column);
+        names.push(name.str()?.to_string_lossy().trim().to_owned());
+        cells.push(column.try_iter().map_err(misshapen)?.collect::<PyResult<Vec<_>>>()?);
+    }
+    let height = cells.first().map_or(0, Vec::len);
+    if cells.iter().any(|column| column.len() != height) {
+        return Err(refusal("the columns differ in length: give each a value in every row"));
+    }
+    let mut values = Vec::with_capacity(height * names.len());
+    for row in 0..height {
+        columns.py().check_signals()?;
+        for (number, (name, column)) in names.iter().zip(&cells).enumerate() {
+            values.push(value(&column[row], number < labels)?.ok_or_else(|| {
+                let place = format!("row {} of {name:?} holds {}", row + 1, shown(&column[row]));
+                refusal(place + ": give a finite number")
+            })?);
+        }
+    }
+    Scenarios::new().table(names, values).map_err(raised)
+}
+
+fn value(cell: &Bound<PyAny>, is_a_label: bool) -> PyResult<Option<ScenarioValue>> {
+    if is_a_label {
+        return Ok(Some(ScenarioValue::Name(cell.str()?.to_string_lossy().into())));
+    } else if let Ok(truth) = cell.cast::<pyo3::types::PyBool>() {
+        return Ok(Some(ScenarioValue::Truth(truth.is_true())));
+    }
+    let given = scalars::given(cell)?;
+    Ok(match (given.exact(), given) {
+        (Ok(number), _) => Some(ScenarioValue::Number(number)),
+        (Err(_), Given::Text(words)) if !cell.is_none() => Some(ScenarioValue::Name(words)),
+        _ => None,
+    })
+}
+
+/// A reader with some keywords, whose `schedule` may be a table in place of a path.
+pub(crate) fn reader(options: &Bound<PyDict>) -> PyResult<Reader> {
+    let is_a_table = |schedule: &Bound<PyAny>| {
+        let is_a_path = schedule.is_instance_of::<PyString>()
+            || schedule.hasattr("__fspath__").unwrap_or(false);
+        !is_a_path && !schedule.is_none()
+    };
+    let Some(mut schedule) = options.get_item("schedule")?.filter(is_a_table) else {
+        return fill(options);
+    };
+    // An index with a name is a column, as it would be in the frame's file.
+    let index_name =
+        schedule.getattr("index").and_then(|index| index.getattr("names")?.get_item(0));
+    if index_name.is_ok_and(|name| !name.is_none()) {
+        schedule = schedule.call_method0("reset_index")?;
+    }
+    let others = options.copy()?;
+    others.del_item("schedule")?;
+    Ok(fill::<Reader>(&others)?.schedule(table(&schedule, 0)?))
+}
