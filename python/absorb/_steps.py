@@ -35,4 +35,4 @@ def _step(number: int, source: Any, states: Any, options: _sources.Options) -> _
     try:
         return _sources.build(source, states, options)
     except Error as error:
-        raise Error(f"at step {number}: {error}") from None
+        raise Error(f"at step {number}, {error}") from None

@@ -138,7 +138,7 @@ def _call_each(source: Any, method: methodcaller, scenarios: Scenarios) -> list[
         try:
             answers.append(method(source.at(scenarios.values(number))))
         except Error as error:
-            raise Error(f"with {scenarios.describe(number)}: {error}") from None
+            raise Error(f"with {scenarios.describe(number)}, {error}") from None
     return answers
 
 

@@ -110,7 +110,9 @@ class Sweep(Sequence[Any]):
         """Each row has the number of its scenario, and a key in each of the `levels`."""
         import pandas
 
-        values = [flat_index(column, name) for name, column in self._scenarios.columns.items()]
+        values = [
+            pandas.Index(column, name=name, tupleize_cols=False) for name, column in self._scenarios.columns.items()
+        ]
         if len(numbers) != len(self) or numbers != list(range(len(self))):
             values = [column.take(numbers) for column in values]
         varied = (pair for pair in zip(levels, headings, strict=False) if len(set(pair[0])) > 1)

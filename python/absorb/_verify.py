@@ -93,7 +93,8 @@ def verified(
     precision: tuple[int | None, bool],
     options: Mapping[str, Any],
 ) -> Verification:
-    listed: Any = asked if is_collection(asked) else [asked]
+    listed: Any = asked
+    listed = listed if is_collection(asked) else [listed]
     texts = [] if asked is None else list(map(spelled, listed))
     path = None if file is None else checked_path(file)
     found, (text, json), notes = _native.verify(subject, path, texts, start, precision, options)

@@ -41,7 +41,7 @@ pub(crate) fn fit_sequences(
         || !sequences.selection.where_is.is_empty()
     {
         return Err(refusal(
-            "these sequences are split already: leave out by=, state=, paths= and where=",
+            "these sequences are split already: leave out by=, id=, state=, paths= and where=",
         ));
     }
     let fit = move || {

@@ -61,7 +61,6 @@ def test_minus_infinity_forbids_an_action():
         (lambda: absorb.MDP({"a": {1: {"b": 1}, "1": {"c": 1}}}), "one action"),
         (lambda: absorb.MDP(COIN).under({}), "no action for 'go'"),
         (lambda: absorb.MDP(COIN).under({"go": "bald"}), "safe, bold"),
-        (lambda: absorb.MDP(COIN).maximize("go", target="won", within=2).chain, "horizon"),
         (lambda: absorb.MDP(COIN).maximize("go"), "target="),
         (lambda: absorb.Chain.parse(absorb.MDP(COIN).convert()), "absorb.MDP"),
     ],

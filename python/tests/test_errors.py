@@ -85,7 +85,7 @@ REFUSALS = [
     (lambda: absorb.fit([[1, "1"]]), "one state"),
     (lambda: absorb.fit([["free", "FREE", "free"]]), "as_is=True"),
     (lambda: absorb.fit([[1, 2]], order=101), "limit of 100"),
-    (lambda: absorb.fit([[1, 2]], id="who"), "do not go together"),
+    (lambda: absorb.fit([[1, 2]], time="day"), "do not go together"),
     (lambda: absorb.set_threads(0), "threads"),
 ]
 

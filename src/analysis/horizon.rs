@@ -3,7 +3,6 @@
 use dashu_ratio::RBig;
 use num_rational::BigRational;
 
-use super::number_list::NumberList;
 use crate::chain::model::Model;
 use crate::number::convert::from_rational;
 use crate::number::printing::brief;
@@ -73,13 +72,4 @@ pub(super) fn ascending(horizons: &[RBig], is_wanted: &[bool]) -> Vec<usize> {
     let mut order: Vec<_> = (0..horizons.len()).filter(|&number| is_wanted[number]).collect();
     order.sort_by_key(|&number| &horizons[number]);
     order
-}
-
-/// The most steps among some lists of horizons, which it checks.
-pub(super) fn furthest<'a>(
-    model: &Model,
-    lists: impl IntoIterator<Item = &'a NumberList>,
-) -> Result<Option<u64>> {
-    let horizons = Vec::from_iter(lists.into_iter().flat_map(NumberList::values).cloned());
-    check(model, &horizons).map(|()| horizons.iter().filter_map(steps).max())
 }

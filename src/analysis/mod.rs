@@ -53,6 +53,7 @@ mod labels;
 pub(crate) mod linear;
 mod number_list;
 pub(crate) mod objective;
+mod objective_value;
 mod outcomes;
 mod passage;
 mod powers;

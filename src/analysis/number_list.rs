@@ -6,7 +6,9 @@ use dashu_ratio::RBig;
 use foldhash::HashSet;
 use serde::Deserialize;
 
+use super::horizon::{check, steps};
 use super::table::{Axis, Members};
+use crate::chain::model::Model;
 use crate::notation::numeral::parse_number;
 use crate::number::convert::from_rational;
 use crate::{Error, Result};
@@ -134,7 +136,7 @@ impl NumberList {
 
     fn push_range(&mut self, first: &str, last: &str) -> Result<(), String> {
         let whole = |text: &str| {
-            let steps = super::horizon::steps(&horizon(text)?.value);
+            let steps = steps(&horizon(text)?.value);
             steps.ok_or("a range runs between whole numbers, as in 0..30".to_string())
         };
         let (first, last) = (whole(first)?, whole(last)?);
@@ -158,4 +160,13 @@ fn horizon(text: &str) -> Result<GivenNumber, String> {
     let number = text.parse().ok().filter(|number: &GivenNumber| number.value >= RBig::ZERO);
     let advice = "give a number that is 0 or more, a list such as 1,2,5, or a range such as 0..30";
     number.filter(|_| !text.starts_with("..")).ok_or(advice.into())
+}
+
+/// The most steps among some lists of horizons, which it checks.
+pub(super) fn furthest<'a>(
+    model: &Model,
+    lists: impl IntoIterator<Item = &'a NumberList>,
+) -> crate::Result<Option<u64>> {
+    let horizons = Vec::from_iter(lists.into_iter().flat_map(NumberList::values).cloned());
+    check(model, &horizons).map(|()| horizons.iter().filter_map(steps).max())
 }

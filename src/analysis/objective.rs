@@ -1,20 +1,15 @@
 //! The one number that `best`, `sensitivity` and `tune` are about.
 
+use crate::analysis::number_list::furthest;
 use dashu_ratio::RBig;
 use serde::Deserialize;
 
 use super::discount::discount_rate;
-use super::evaluation::precision::Precision;
 use super::number_list::{GivenNumber, NumberList};
-use super::question::{Ask, answer};
-use super::sensitivity::Lever;
-use super::starts::Choice;
 use super::state_set::{StateSet, target_or_outcomes, unmarked};
-use super::table::Cell;
-use super::{ReachOptions, SensitivityOptions, SolveOptions, TimeOptions, TotalOptions, horizon};
 use crate::chain::model::Model;
 use crate::number::printing::as_typed;
-use crate::{Action, Chain, Error, Remedy, Result, Setting};
+use crate::{Action, Error, Remedy, Result, Setting};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
@@ -82,7 +77,7 @@ impl ObjectiveOptions {
 
     /// The number of moves that count. The chain has no rates.
     pub(super) fn horizon(&self, model: &Model) -> Result<Option<u64>> {
-        horizon::furthest(model, &self.horizons())
+        furthest(model, &self.horizons())
     }
 
     pub(super) fn horizons(&self) -> Vec<NumberList> {
@@ -190,57 +185,6 @@ impl ObjectiveOptions {
             true => format!("mean {amount} until an outcome"),
             false => format!("mean {amount} until {target}"),
         }
-    }
-
-    /// The usual question whose answer has it, and the key of its field there.
-    fn as_question(&self) -> (Box<dyn Ask>, &'static str) {
-        let Self { target, avoid, steps, reward, payoff, discount_rate, discount_factor, .. } =
-            self.clone();
-        let (within, reward, mean) =
-            (self.horizons(), Vec::from_iter(reward), if steps { "steps" } else { "reward" });
-        if self.long_run {
-            (Box::new(SensitivityOptions { objective: self.clone(), by: Lever::Nothing }), "value")
-        } else if self.is_a_total() {
-            (
-                Box::new(TotalOptions {
-                    reward,
-                    payoff,
-                    within,
-                    discount_rate,
-                    discount_factor,
-                    ..TotalOptions::default()
-                }),
-                "totals",
-            )
-        } else if self.within.is_some() {
-            (Box::new(TimeOptions { target, avoid, within, ..TimeOptions::default() }), "within")
-        } else if target.is_empty() {
-            (Box::new(SolveOptions { reward, payoff, ..SolveOptions::default() }), mean)
-        } else {
-            (
-                Box::new(ReachOptions { target, avoid, steps, reward, payoff }),
-                if self.is_a_chance() { "probability" } else { mean },
-            )
-        }
-    }
-
-    /// Its value in a chain, for each subject of a choice.
-    pub(crate) fn values(
-        &self,
-        chain: &Chain,
-        choice: &Choice,
-        precision: Precision,
-    ) -> Result<Vec<Cell>> {
-        self.check_for_a_chain()?;
-        let (question, key) = self.as_question();
-        let table = answer(&*question, chain, choice, precision)?;
-        let own = |record| {
-            table
-                .slices(record)
-                .find(|slice| slice.field.key == key)
-                .map_or(Cell::Undefined, |slice| slice.cell().clone())
-        };
-        Ok((0..table.len()).map(own).collect())
     }
 }
 

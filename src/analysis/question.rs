@@ -174,7 +174,7 @@ fn answer_plainly<'a>(
     if let Cow::Owned(distinct) = &distinct {
         table.select(asked.iter().map(|state| distinct.partition_point(|other| other < state)));
     }
-    table.digits = precision.digits();
+    table.digits = table.digits.or(precision.digits());
     if precision == Precision::Floats {
         table.numbers_mut().for_each(|number| *number = Number::Float(number.as_f64()));
     }

@@ -7,6 +7,7 @@ use dashu_int::UBig;
 use super::definition::{Chain, StateType};
 use super::edges::ScaledRows;
 use super::model::{Model, ParameterValues, Template};
+use super::model::{Steps, Then};
 use super::names::{NameTable, Names};
 use super::parametric::Parametric;
 use super::reward::{Repeat, Reward};
@@ -19,28 +20,6 @@ use crate::{Action, Error, Remedy, Result};
 
 /// The most moves in all the steps of a chain together.
 const MAX_MOVES: usize = 200_000_000;
-
-/// What a chain that changes with time does after its last step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Then {
-    /// Keep the last step for ever
-    Last,
-    /// Start again from the first step
-    Repeat,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Steps {
-    /// Each has its moves, and the amounts that differ between steps. Its states go by number.
-    pub(crate) each: Vec<Arc<Model>>,
-    /// What messages add to each step's number, such as `age=72`. There may be none.
-    pub(crate) names: Vec<String>,
-    pub(crate) then: Option<Then>,
-    pub(super) pattern: Rows,
-}
 
 impl Steps {
     /// There is at least one step.

@@ -7,8 +7,9 @@ use foldhash::HashMap;
 use num_traits::{One, Zero};
 
 use super::builder::{Builder, invalid_weight};
-use super::changing::{Steps, at_step};
+use super::changing::at_step;
 use super::edges::ScaledRows;
+use super::model::Steps;
 use super::model::{Model, ParameterValues, Template};
 use super::names::{Names, nearest};
 use super::reward::{Repeat, Reward};
@@ -64,25 +65,30 @@ impl Template {
             None => substitution.moves(given, given.names.clone())?,
         };
         model.rewards = substitution.rewards(given, &model)?;
-        if let Some(formula) =
-            substitution.done.values().map(|[_, own]| own).find(|own| own.has_extremes())
-        {
-            let calls =
-                formula.variables().filter(|name| name.ends_with(')')).map(Formula::variable);
-            let names = BTreeSet::from_iter(
-                calls.flat_map(|call| Vec::from_iter(call.parameters().map(String::from))),
-            );
-            let names = Vec::from_iter(names);
-            return Err(Error::unsuitable(
-                format!("min and max need numbers, and there is no value for {}", list(&names)),
-                Action::SetValues(names),
-            ));
-        }
+
         (model.start, model.labels) = (given.start.clone(), given.labels.clone());
         (model.symbols, model.notes) = (given.symbols.clone(), given.notes.clone());
         (model.parameters, model.choices) = (substitution.free, given.choices.clone());
         model.template = given.has_parameters().then(|| Arc::new(self));
         Ok(model.into())
+    }
+}
+
+impl Model {
+    /// Refuses a call of `min` or `max` whose arguments have no values, since the answer would be no formula.
+    pub(crate) fn check_no_extremes(&self) -> Result<()> {
+        let weights = (0..self.len()).flat_map(|state| self.rows.row_as::<Formula>(state));
+        let amounts = self.rewards.iter().flat_map(Reward::formulas).cloned();
+        let mut formulas = weights.map(|(_, weight)| weight).chain(amounts);
+        let Some(formula) = formulas.find(Formula::has_extremes) else { return Ok(()) };
+        let mut names = BTreeSet::new();
+        for call in formula.variables().filter(|name| name.ends_with(')')) {
+            names.extend(Formula::variable(call).parameters().map(String::from));
+        }
+        let names = Vec::from_iter(names);
+        let reason =
+            format!("min and max need numbers, and there is no value for {}", list(&names));
+        Err(Error::unsuitable(reason, Action::SetValues(names)))
     }
 }
 

@@ -36,9 +36,9 @@ mod weight;
 
 pub use builder::Builder;
 pub use canonical::Canonical;
-pub use changing::Then;
 pub use definition::{Chain, Named, StateType};
 pub use explore::{Explorer, Successors};
+pub use model::Then;
 pub(crate) use parametric::value_over_zero;
 pub use parametric::{AnyChain, Parametric};
 pub use policy::Policy;

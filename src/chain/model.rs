@@ -8,7 +8,6 @@ use dashu_ratio::RBig;
 use foldhash::HashSet;
 use unicode_normalization::UnicodeNormalization;
 
-use super::changing::Steps;
 use super::choices::Choices;
 use super::classes::Classes;
 use super::edges::ScaledRows;
@@ -80,6 +79,28 @@ pub(crate) type ParameterValues = BTreeMap<String, RBig>;
 pub(crate) struct Template {
     pub(crate) model: Arc<Model>,
     pub(crate) values: ParameterValues,
+}
+
+/// What a chain that changes with time does after its last step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Then {
+    /// Keep the last step for ever
+    Last,
+    /// Start again from the first step
+    Repeat,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Steps {
+    /// Each has its moves, and the amounts that differ between steps. Its states go by number.
+    pub(crate) each: Vec<Arc<Model>>,
+    /// What messages add to each step's number, such as `age=72`. There may be none.
+    pub(crate) names: Vec<String>,
+    pub(crate) then: Option<Then>,
+    pub(super) pattern: Rows,
 }
 
 impl Model {

@@ -10,9 +10,10 @@ use dashu_int::UBig;
 use num_traits::Zero;
 
 use super::Then;
-use super::changing::{Steps, at_step, check_size};
+use super::changing::{at_step, check_size};
 use super::edges::ScaledRows;
 use super::model::Model;
+use super::model::Steps;
 use super::names::Names;
 use super::reward::{Repeat, Reward};
 use super::weight::WeightKind;

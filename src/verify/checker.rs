@@ -39,6 +39,8 @@ impl<'a> Checker<'a> {
     ) -> Result<Outcome> {
         if self.is_truth(property)? {
             return Ok(Outcome::Truth(!self.truths(property, self.initial)?.contains(&false)));
+        } else if let (Precision::Floats, Some(digits)) = (precision, precision.digits()) {
+            return self.outcome(property, Precision::Digits(digits)).map(Outcome::in_floats);
         }
         let digits = if let Precision::Digits(digits) | Precision::ExactIfCheap(digits) = precision
         {

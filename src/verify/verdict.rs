@@ -1,7 +1,7 @@
 //! What checking some properties has found.
 
-use crate::Note;
 use crate::analysis::table::Cell;
+use crate::{Note, Number, Numeric};
 
 /// The answer of [`Properties::verify`](super::Properties::verify). [`Self::write`] lays it out.
 #[derive(Clone, Debug)]
@@ -34,4 +34,18 @@ pub enum Outcome {
     Number(Cell),
     /// The least and the greatest of their numbers.
     Range(Cell, Cell),
+}
+
+impl Outcome {
+    pub(super) fn in_floats(self) -> Self {
+        let float = |cell| match cell {
+            Cell::Number(number) => Cell::Number(Number::Float(number.as_f64())),
+            other => other,
+        };
+        match self {
+            Self::Truth(_) => self,
+            Self::Number(cell) => Self::Number(float(cell)),
+            Self::Range(least, most) => Self::Range(float(least), float(most)),
+        }
+    }
 }

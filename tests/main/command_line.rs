@@ -290,7 +290,7 @@ fn every_command_has_an_example_and_completes() {
         .filter(|line| !line.starts_with("   "))
         .filter_map(|line| line.split_whitespace().next())
         .collect();
-    assert_eq!(commands.len(), 20);
+    assert_eq!(commands.len(), 21);
     for command in commands.into_iter().filter(|&command| command != "help") {
         let own = run(&format!("absorb {command} --help"), "").1;
         assert!(own.contains(&format!("Example:\n  absorb {command} ")));

@@ -75,7 +75,7 @@ fn errors_name_the_cell() {
         ("", row("rest", "C"), "line 3: from 'a' to 'b', 'C' is the rest of the row a second time"),
         ("", row("rest", "12-01"), "'12-01' is not a number"),
         ("", row("rest", "1/2/2024"), "is a date"),
-        ("", row("rest", "exp(-r)"), "a number in place of a function"),
+        ("", row("rest", "exp(-r)"), "a number in place of any function"),
         ("", row("rest", "p^0.5"), "not a whole number"),
         ("", row("rest", "(a+b+c+d)^900"), "too long when it is multiplied out"),
         ("", row("rest", "((9^999)^999)^999"), "too long when it is multiplied out"),

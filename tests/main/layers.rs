@@ -130,18 +130,20 @@ fn each_folder_uses_only_those_before_it() {
 
 #[test]
 fn no_files_import_each_other() {
-    let mut left = imports();
-    while let Some(leaf) =
-        left.iter().find(|(_, used)| used.iter().all(|other| !left.contains_key(other)))
-    {
-        left.remove(&leaf.0.clone());
+    let imports = imports();
+    let leads_to = |from: &Module, goal: &Module| {
+        let (mut seen, mut open) = (BTreeSet::from([from]), vec![from]);
+        while let Some(module) = open.pop() {
+            open.extend(imports[module].iter().filter(|&used| seen.insert(used)));
+        }
+        seen.contains(goal)
+    };
+    let mut in_circles = Vec::new();
+    for (module, used) in &imports {
+        let back = used.iter().filter(|other| leads_to(other, module));
+        in_circles.extend(back.map(|other| format!("{} > {}", module.join("/"), other.join("/"))));
     }
-    while let Some(root) =
-        left.keys().find(|module| left.values().all(|used| !used.contains(*module)))
-    {
-        left.remove(&root.clone());
-    }
-    assert!(left.is_empty(), "these are in circles: {:?}", left.keys());
+    assert!(in_circles.is_empty(), "these are in circles: {in_circles:?}");
 }
 
 #[test]

@@ -38,6 +38,7 @@ mod round_trips;
 mod sensitivity;
 mod solver;
 mod states;
+mod studies;
 mod support;
 mod threads;
 mod writing;

@@ -7,7 +7,9 @@ use super::figures::Figures;
 use super::wanted::Wanted;
 use crate::Result;
 use crate::analysis::table::Place;
+use crate::number::fraction::Fraction;
 use crate::solve::arithmetic::Arithmetic;
+use crate::solve::exact::Fractions;
 
 pub(crate) trait Calculation {
     /// At least the figures that are `wanted`, but for those that are 0. The others need not be right.
@@ -66,4 +68,17 @@ pub(crate) struct Size {
     pub(crate) moves: usize,
     pub(crate) subjects: usize,
     pub(crate) figures_each: usize,
+}
+
+/// The figures that are wanted, as fractions that need not be in lowest terms.
+pub(super) fn unreduced(
+    wanted: &Wanted,
+    calculation: &impl Calculation,
+    arithmetic: &Fractions,
+) -> Result<Figures<Place, BigRational>> {
+    let mut figures = calculation.figures(arithmetic, wanted)?.map(Fraction::into_unreduced);
+    if wanted.is_all() {
+        calculation.complete(&mut figures);
+    }
+    Ok(wanted.among(figures))
 }

@@ -4,7 +4,7 @@
 //! near a tie waits until the others are settled, and then gets a limited amount of work. If that does not
 //! round it, it keeps one more digit, which is proved.
 
-use super::calculation::Calculation;
+use super::calculation::{Calculation, unreduced};
 use super::figures::Figures;
 use super::wanted::Wanted;
 use crate::analysis::table::Place;
@@ -76,7 +76,7 @@ struct Rounding<'a, C> {
 impl<C: Calculation> Task for Rounding<'_, C> {
     fn exactly(&mut self, arithmetic: &Fractions) -> Result<()> {
         let Self { calculation, progress } = self;
-        let figures = progress.doubts.unreduced(*calculation, arithmetic)?;
+        let figures = unreduced(&progress.doubts, *calculation, arithmetic)?;
         let round = |value| Number::Decimal(Decimal::of_fraction(&value, progress.digits));
         progress.settled.extend(figures.map(round));
         progress.doubts = Wanted::Only(Vec::new());

@@ -1,6 +1,6 @@
 //! Finding a float for every figure of a calculation. A bound has no ties, so the first try nearly always does.
 
-use super::calculation::Calculation;
+use super::calculation::{Calculation, unreduced};
 use super::figures::Figures;
 use super::wanted::Wanted;
 use crate::analysis::table::Place;
@@ -34,7 +34,7 @@ struct Bounding<'a, C> {
 
 impl<C: Calculation> Task for Bounding<'_, C> {
     fn exactly(&mut self, arithmetic: &Fractions) -> Result<()> {
-        let figures = self.doubts.unreduced(self.calculation, arithmetic)?;
+        let figures = unreduced(&self.doubts, self.calculation, arithmetic)?;
         self.settled.extend(figures.map(|value| Number::Float(value.as_f64())));
         Ok(())
     }

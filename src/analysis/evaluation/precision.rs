@@ -129,7 +129,10 @@ pub(crate) fn evaluate(
                 ..Evaluated::default()
             })
         }
-        _ if model.has_parameters() => return formulas(calculation, &model.parameters),
+        _ if model.has_parameters() => {
+            model.check_no_extremes()?;
+            return formulas(calculation, &model.parameters);
+        }
         Precision::Exact => fractions(calculation, Effort::unlimited()),
         Precision::ExactIfCheap(digits) => match fractions(calculation, Effort::within(CHEAP_WORK))
         {

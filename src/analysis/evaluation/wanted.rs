@@ -1,14 +1,9 @@
 //! The figures that a try must find: at first all, and then only those that are still in doubt.
 
-use num_rational::BigRational;
-
-use super::calculation::Calculation;
 use super::figures::Figures;
 use crate::Result;
 use crate::analysis::starts::Origins;
 use crate::analysis::table::Place;
-use crate::number::fraction::Fraction;
-use crate::solve::exact::Fractions;
 
 pub(crate) enum Wanted {
     All,
@@ -32,19 +27,6 @@ impl Wanted {
         let is_wanted =
             |subject: usize, place| wanted.binary_search(&(subject as u32, place)).is_ok();
         figures.drain().filter(|&(subject, place, _)| is_wanted(subject, place)).collect()
-    }
-
-    /// The figures that are wanted, as fractions that need not be in lowest terms.
-    pub(super) fn unreduced(
-        &self,
-        calculation: &impl Calculation,
-        arithmetic: &Fractions,
-    ) -> Result<Figures<Place, BigRational>> {
-        let mut figures = calculation.figures(arithmetic, self)?.map(Fraction::into_unreduced);
-        if self.is_all() {
-            calculation.complete(&mut figures);
-        }
-        Ok(self.among(figures))
     }
 
     /// The figures with their subjects, unless all are wanted.

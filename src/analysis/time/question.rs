@@ -1,5 +1,6 @@
 //! The options of `time`, and the schema of its answer.
 
+use crate::analysis::number_list::furthest;
 use dashu_ratio::RBig;
 use serde::Deserialize;
 
@@ -115,7 +116,7 @@ impl Ask for TimeOptions {
         if_changing(model, || {
             let counts_steps = !self.measures_a_reward() && !self.if_reached;
             let furthest = if counts_steps {
-                horizon::furthest(model, self.within.iter().chain(&self.at))?
+                furthest(model, self.within.iter().chain(&self.at))?
             } else {
                 None
             };

@@ -1,5 +1,6 @@
 //! The options of `total`, and the schema of its answer.
 
+use crate::analysis::number_list::furthest;
 use dashu_ratio::RBig;
 use serde::Deserialize;
 
@@ -10,7 +11,6 @@ use super::variance::{VARIANCES, Variances};
 use super::within::{TOTALS, Within};
 use crate::analysis::discount::discount_rate;
 use crate::analysis::evaluation::figures::Figures;
-use crate::analysis::horizon;
 use crate::analysis::number_list::{GivenNumber, NumberList, joined};
 use crate::analysis::question::{Ask, Inquiry, if_changing};
 use crate::analysis::rewards::{Earnings, reading};
@@ -123,7 +123,7 @@ impl Ask for TotalOptions {
     fn outlook(&self, model: &Model) -> Result<Option<Outlook<'_>>> {
         if_changing(model, || {
             let mut outlook = Outlook {
-                horizon: horizon::furthest(model, &self.within)?,
+                horizon: furthest(model, &self.within)?,
                 ..reading(&self.reward, &self.payoff)
             };
             outlook.paid.extend(outlook.earned.iter().filter(|_| self.count != Counting::Start));

@@ -1,13 +1,14 @@
 //! The options of `step`, and the schema of its answer.
 
+use crate::analysis::number_list::furthest;
 use serde::Deserialize;
 
 use super::calculation::Tracing;
+use crate::analysis::labels;
 use crate::analysis::number_list::{NumberList, joined};
 use crate::analysis::question::{Ask, Inquiry, if_changing};
 use crate::analysis::starts::{Choice, Starts};
 use crate::analysis::table::{Axis, Field, FieldKey, Gaps, Subjects, Table};
-use crate::analysis::{horizon, labels};
 use crate::chain::model::Model;
 use crate::chain::timeline::Outlook;
 use crate::{Chain, Error, Result};
@@ -78,7 +79,7 @@ impl Ask for StepOptions {
 
     fn outlook(&self, model: &Model) -> Result<Option<Outlook<'_>>> {
         if_changing(model, || {
-            let horizon = horizon::furthest(model, &self.steps)?
+            let horizon = furthest(model, &self.steps)?
                 .unwrap_or(0)
                 .saturating_sub(self.counts_visits.into());
             Ok(Outlook { horizon: Some(horizon), ..Outlook::default() })

@@ -4,6 +4,8 @@ mod continuity;
 mod question;
 mod search;
 mod typed;
+mod unknown;
 
-pub(crate) use question::{TuneOptions, Unknown};
+pub(crate) use question::TuneOptions;
 pub use typed::{Tune, TuneQuestion};
+pub(crate) use unknown::Unknown;

@@ -1,10 +1,9 @@
 //! The options of `tune`, and the schema of its answer.
 
-use std::str::FromStr;
-
 use serde::Deserialize;
 
 use super::search::Search;
+use super::unknown::Unknown;
 use crate::analysis::ObjectiveOptions;
 use crate::analysis::evaluation::precision::{Evaluated, Precision};
 use crate::analysis::number_list::GivenNumber;
@@ -13,10 +12,7 @@ use crate::analysis::starts::Choice;
 use crate::analysis::table::{Cell, Field, FieldKey, Table};
 use crate::chain::model::Model;
 use crate::chain::timeline::Outlook;
-use crate::format::parse_number;
 use crate::message::quoting::Quoted;
-use crate::notation::values::Interval;
-use crate::number::convert::from_rational;
 use crate::{Number, Parametric, Result};
 
 const PARAMETER: FieldKey = FieldKey(0, "parameter");
@@ -37,41 +33,12 @@ pub(crate) struct TuneOptions {
     pub(crate) objective: ObjectiveOptions,
 }
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "String")]
-pub(crate) struct Unknown {
-    pub(crate) name: String,
-    pub(crate) range: Interval,
-}
-
-impl FromStr for Unknown {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let read = || {
-            let (name, range) = text.split_once('=')?;
-            let (low, high) = range.split_once("..")?;
-            let [low, high] =
-                [low, high].map(|end| parse_number(end.trim()).ok().map(|end| from_rational(&end)));
-            Some(Self { name: name.trim().into(), range: [low?, high?] })
-        };
-        read().ok_or("give a name and two numbers, as in p=0..1")
-    }
-}
-
-impl TryFrom<String> for Unknown {
-    type Error = &'static str;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        text.parse()
-    }
-}
-
 impl Ask for TuneOptions {
     fn answer(&self, inquiry: &Inquiry) -> Result<Table> {
         let (origins, digits) =
             (inquiry.origins, inquiry.precision.digits().unwrap_or(Precision::USUAL_DIGITS));
-        let chain = &Parametric { chain: inquiry.chain.clone() };
+        let (Self { find, equal, objective }, chain) =
+            (self, &Parametric { chain: inquiry.chain.clone() });
         chain.template().check_name(&self.find.name)?;
         let mut evaluated = Evaluated { digits: Some(digits), ..Evaluated::default() };
         for (subject, start) in origins.subjects().enumerate() {
@@ -79,15 +46,14 @@ impl Ask for TuneOptions {
                 || Choice::Mixture(origins.distribution(subject).into()),
                 |start| Choice::Each(vec![start]),
             );
-            let found =
-                Search { options: self, chain, choice, digits }.run().map_err(
-                    |error| match start {
-                        Some(start) if inquiry.is_listed => {
-                            error.within(format!("from {}", Quoted(&(inquiry.name)(start))))
-                        }
-                        _ => error,
-                    },
-                )?;
+            let found = Search { find, equal: &equal.value, objective, chain, choice, digits }
+                .run()
+                .map_err(|error| match start {
+                    Some(start) if inquiry.is_listed => {
+                        error.within(format!("from {}", Quoted(&(inquiry.name)(start))))
+                    }
+                    _ => error,
+                })?;
             evaluated.figures.push(subject, VALUE.at([]), Number::Decimal(found));
             evaluated.others.push(
                 subject,
@@ -95,8 +61,10 @@ impl Ask for TuneOptions {
                 Cell::Action(Some(self.find.name.as_str().into())),
             );
         }
-        Ok(inquiry
-            .table(vec![Field::new(PARAMETER, "parameter"), Field::new(VALUE, "value")], evaluated))
+        let fields = vec![Field::new(PARAMETER, "parameter"), Field::new(VALUE, "value")];
+        let mut table = inquiry.table(fields, evaluated);
+        table.digits = Some(digits);
+        Ok(table)
     }
 
     /// Each value of the parameter gets a timeline of its own.

@@ -7,8 +7,9 @@ use std::cmp::Ordering;
 
 use dashu_ratio::RBig;
 
-use super::TuneOptions;
 use super::continuity::is_continuous;
+use super::unknown::Unknown;
+use crate::analysis::ObjectiveOptions;
 use crate::analysis::evaluation::precision::Precision;
 use crate::analysis::starts::Choice;
 use crate::analysis::table::Cell;
@@ -27,7 +28,9 @@ const NUDGE: u64 = 1_000_000_000_000;
 const SPARE_HALVINGS: usize = 500;
 
 pub(super) struct Search<'a> {
-    pub(super) options: &'a TuneOptions,
+    pub(super) find: &'a Unknown,
+    pub(super) equal: &'a RBig,
+    pub(super) objective: &'a ObjectiveOptions,
     pub(super) chain: &'a Parametric,
     pub(super) choice: &'a Choice,
     pub(super) digits: usize,
@@ -72,14 +75,14 @@ impl Search<'_> {
         let reason = format!(
             "the objective may jump past {} at {}={at}, where a move appears or a formula is undefined",
             self.goal(),
-            self.options.find.name
+            self.find.name
         );
         Err(Error::unsuitable(reason, Remedy::edit("choose a range without that value")))
     }
 
     /// Two values on either side of the goal, and the side of the first. If that is neither, the first is the answer.
     fn bracket(&self) -> Result<(Interval, Ordering)> {
-        let [low, high] = &self.options.find.range;
+        let [low, high] = &self.find.range;
         if low >= high {
             return Err(Error::unsuitable(
                 "the range holds no values to search",
@@ -107,7 +110,7 @@ impl Search<'_> {
                 Cell::Infinite => "infinite".into(),
                 _ => "undefined".into(),
             };
-            Ok::<_, Error>(format!("{value} at {}={}", self.options.find.name, as_typed(end)))
+            Ok::<_, Error>(format!("{value} at {}={}", self.find.name, as_typed(end)))
         };
         let reason = format!(
             "the objective is {} and {}, and {} is not between these",
@@ -119,7 +122,7 @@ impl Search<'_> {
     }
 
     fn goal(&self) -> String {
-        brief(&self.options.equal.value)
+        brief(self.equal)
     }
 
     /// The ends of the numbers that round to a decimal. Below a power of ten the digits are ten times finer.
@@ -133,10 +136,10 @@ impl Search<'_> {
     }
 
     fn is_continuous(&self, interval: &Interval) -> bool {
-        let objective = &self.options.objective;
+        let objective = self.objective;
         is_continuous(
             &self.chain.template(),
-            &self.options.find.name,
+            &self.find.name,
             interval,
             objective.within.is_some() || objective.is_a_total(),
         )
@@ -144,19 +147,19 @@ impl Search<'_> {
 
     fn value(&self, at: &RBig, precision: Precision) -> Result<Cell> {
         let value = || {
-            let chain = self.chain.at([(&self.options.find.name, to_rational(at.clone()))])?;
-            Ok(self.options.objective.values(&chain, self.choice, precision)?.remove(0))
+            let chain = self.chain.at([(&self.find.name, to_rational(at.clone()))])?;
+            Ok(self.objective.values(&chain, self.choice, precision)?.remove(0))
         };
         Reporter::current().quietly(value).map_err(|error| self.blamed(at, error))
     }
 
     fn blamed(&self, at: &RBig, error: Error) -> Error {
-        error.within(format!("with {}={}", self.options.find.name, as_typed(at)))
+        error.within(format!("with {}={}", self.find.name, as_typed(at)))
     }
 
     /// How the objective compares with the goal, unless it is undefined.
     fn side(&self, at: &RBig) -> Result<Option<Ordering>> {
-        let (goal, digits) = (&self.options.equal.value, self.digits + 4);
+        let (goal, digits) = (self.equal, self.digits + 4);
         for precision in
             [Precision::Digits(digits), Precision::Digits(4 * digits), Precision::Exact]
         {

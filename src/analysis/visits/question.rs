@@ -1,5 +1,6 @@
 //! The options of `visits`, and the schema of its answer.
 
+use crate::analysis::number_list::furthest;
 use serde::Deserialize;
 
 use super::calculation::Visiting;
@@ -8,7 +9,7 @@ use crate::analysis::question::{Ask, Inquiry, if_changing};
 use crate::analysis::table::{Field, Gaps, Table};
 use crate::analysis::textbook::{Method, Textbook};
 use crate::analysis::trace::{StepOptions, VISITS};
-use crate::analysis::{horizon, labels, outcomes};
+use crate::analysis::{labels, outcomes};
 use crate::chain::model::Model;
 use crate::chain::timeline::Outlook;
 use crate::{Action, Error, Note, NoteKind, Result};
@@ -67,8 +68,7 @@ impl Ask for VisitsOptions {
     fn outlook(&self, model: &Model) -> Result<Option<Outlook<'_>>> {
         if_changing(model, || {
             // The first k states of a run take one move fewer.
-            let horizon =
-                horizon::furthest(model, &self.within)?.map(|states| states.saturating_sub(1));
+            let horizon = furthest(model, &self.within)?.map(|states| states.saturating_sub(1));
             Ok(Outlook { horizon, ends_in_outcomes: horizon.is_none(), ..Outlook::default() })
         })
     }

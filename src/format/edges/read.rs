@@ -25,7 +25,9 @@ pub(crate) fn read(file: &Tabular, header: &Header, context: &mut Context) -> Pa
         refuse!(header.at, "the edge list is empty below its header", "add a line for each move");
     };
     if let Some(heading) = &context.options.step_column {
-        return read_steps(file, header, heading, context);
+        return read_steps(file, header, heading, context, |rows, header, own| {
+            read_as(rows, header, None, own)
+        });
     }
     let (options, candidates) = (context.options, action_columns(header, context.options)?);
     for &action in &candidates {

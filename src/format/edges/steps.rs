@@ -7,7 +7,6 @@ use smallvec::SmallVec;
 
 use super::columns::find;
 use super::header::Header;
-use super::read::read_as;
 use crate::Action;
 use crate::chain::changing::{at_step, check_size};
 use crate::chain::model::Model;
@@ -51,6 +50,7 @@ pub(super) fn read_steps(
     header: &Header,
     heading: &str,
     context: &mut Context,
+    read_step: fn(&Tabular, &Header, &mut Context) -> Parsed<Model>,
 ) -> Parsed<Model> {
     let column = find(&header.cells, heading).map_err(|fault| fault.at(header.at))?;
     let (heading, body) = (as_name(&header.cells[column]), header.moves[0].at);
@@ -91,7 +91,7 @@ pub(super) fn read_steps(
         rows.conditions.clone_from(&file.conditions);
         let header = Header { cells: header.cells.clone(), moves: &rows.sample, ..*header };
         steps.push(
-            read_as(&rows, &header, None, &mut own)
+            read_step(&rows, &header, &mut own)
                 .map_err(|fault| fault.within(at_step(step, &names)))?,
         );
     }

@@ -6,6 +6,7 @@ mod columns;
 mod doubts;
 mod examples;
 mod log;
+mod options;
 mod panel;
 mod paths;
 mod rates;
@@ -21,5 +22,5 @@ pub(super) use doubts::looks_like_examples;
 #[cfg(feature = "cli")]
 pub(crate) use examples::ExampleColumns;
 pub use examples::{Examples, Occurrences};
-pub use reader::Sequences;
+pub use options::Sequences;
 pub use symbols::Symbols;

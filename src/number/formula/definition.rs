@@ -8,7 +8,6 @@ use dashu_int::ops::UnsignedAbs;
 use dashu_ratio::RBig;
 use num_rational::BigRational;
 
-use super::extreme::parameters_in;
 use super::gcd::gcd;
 use super::polynomial::Polynomial;
 use crate::message::quoting::Quoted;
@@ -310,4 +309,13 @@ impl From<Flaw> for Formula {
     fn from(flaw: Flaw) -> Self {
         Self(Form::Undefined(flaw))
     }
+}
+
+/// The parameters in a variable's name, which may be a call of `min` or `max`, perhaps with repeats.
+fn parameters_in(variable: &str) -> impl Iterator<Item = &str> {
+    let is_sign = |own: char| "+-*/^,()".contains(own);
+    let words = variable.split_inclusive(is_sign).filter(|word| !word.ends_with('('));
+    words
+        .map(move |word| word.trim_end_matches(is_sign))
+        .filter(|word| word.starts_with(|first: char| !first.is_ascii_digit()))
 }

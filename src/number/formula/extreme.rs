@@ -53,12 +53,3 @@ impl Formula {
             && self.variables().any(|name| name.ends_with(')'))
     }
 }
-
-/// The parameters in a variable's name, perhaps with repeats.
-pub(super) fn parameters_in(variable: &str) -> impl Iterator<Item = &str> {
-    let is_sign = |own: char| "+-*/^,()".contains(own);
-    let words = variable.split_inclusive(is_sign).filter(|word| !word.ends_with('('));
-    words
-        .map(move |word| word.trim_end_matches(is_sign))
-        .filter(|word| word.starts_with(|first: char| !first.is_ascii_digit()))
-}

@@ -36,6 +36,7 @@ fn with(reader: Reader, setting: &Setting) -> Reader {
         ("row_names", Switch(has)) => reader.row_names(*has),
         ("drop", Text(name)) => reader.drop(name),
         ("reward_column", Text(name)) => reader.reward_column(name),
+        ("step_column", Text(name)) => reader.step_column(name),
         ("weight", Text(name)) => reader.weight(name),
         ("key", Text(keys)) => reader.key(keys),
         ("where", Pair(column, value)) => reader.where_is(column, value),

@@ -22,7 +22,12 @@ fn a_column_that_is_left_out_must_not_matter() {
     check("arm,from,to,p\n65+,a,a,.25\n65+,a,b,rest\n<65,a,a,rest", words, &[Set("where", AB)]);
     let (numbered, pooled) =
         ("arm,from,to,pct\n1,a,a,25\n1,a,b,75\n2.0,a,a,100", "a: 5/8 3/8 | b: 0 1");
-    let follows = [Set("where", AB), Set("reward_column", pooled), Set("as_is", pooled)];
+    let follows = [
+        Set("where", AB),
+        Set("step_column", "a: 1/4 3/4 | b: 0 1"),
+        Set("reward_column", pooled),
+        Set("as_is", pooled),
+    ];
     check_with(Reader::new().normalize(true), numbered, words, &follows);
     assert_eq!(read(Reader::new().where_is("ARM", "2"), numbered), "a: 1");
     assert!(read(Reader::new().where_is("arm", "3"), numbered).contains("such as 1, 2.0"));
