@@ -1,17 +1,22 @@
 """Chains from example sequences."""
 
+import itertools
 import os
+from array import array
 from collections.abc import Hashable, Mapping, Sequence
 from datetime import timedelta
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from absorb import _native
 from absorb._chain import Chain
-from absorb._frames import own_values
+from absorb._frames import named_cells, own_values
 from absorb._native import Error, Model
 from absorb._sources import is_instance
 from absorb._states import States, by_name, is_collection, spelled
+
+# All the bits of some numbers together make a bound on them, and are negative if any of them is.
+_BOUNDS = range(1, 1 << 16)
 
 
 def fit(
@@ -103,6 +108,8 @@ def _is_one_sequence(examples: Any) -> bool:
     """Whether a Series or an array of one dimension holds states, and not whole sequences."""
     if getattr(examples, "ndim", None) != 1:
         return False
+    if _holds_integers(examples):
+        return True
     items = examples.tolist()
     texts = [item for item in items if isinstance(item, str)]
     if any(is_collection(item) and not isinstance(item, tuple) for item in items):
@@ -117,6 +124,8 @@ def _is_one_sequence(examples: Any) -> bool:
 
 
 def _fit_frame(frame: Any, state: Hashable, end: Hashable, options: dict[str, Any]) -> tuple[Model, Sequence[Hashable]]:
+    if options["sheet"] or options["range"]:
+        raise Error("a frame has no sheets or ranges: leave out sheet= and range=")
     if options["by"] == "columns":
         columns = [frame.iloc[:, number].reset_index(drop=True) for number in range(frame.shape[1])]
         # Missing values at the end of a column only pad it.
@@ -126,10 +135,10 @@ def _fit_frame(frame: Any, state: Hashable, end: Hashable, options: dict[str, An
         frame = frame.rename_axis("index")
     used = {options.get(key) for key in ("state", "id", "time")} - {None}
     if len(used) == 3 and not options["where"]:
-        # Writing the other columns of a log could be most of the time.
+        # Handing over the other columns of a log could be most of the time.
         frame = frame.loc[:, [str(label) in used for label in frame.columns]] if used <= set(map(str, frame)) else frame
-    text = frame.to_csv(index=any(name is not None for name in frame.index.names))
-    model = _native.fit_text(text.encode(errors="replace"), None, options)
+    levels = range(frame.index.nlevels) if any(name is not None for name in frame.index.names) else ()
+    model = _native.fit_frame(named_cells(frame, [*map(frame.index.get_level_values, levels)]), options)
     holding = (
         [state] if options.get("state") or options.get("paths") else frame.columns.drop(options["id"], errors="ignore")
     )
@@ -141,16 +150,46 @@ def _fit_sequences(examples: list[Any], end: Hashable, options: dict[str, Any]) 
     if examples and all(isinstance(example, str) for example in examples):
         model = _native.fit_text("\n".join(examples).encode(errors="replace"), None, options)
         return model, model.symbols()
+    symbols, numbers, lengths = (_own_numbers(examples) if end is None else None) or _numbered(examples, end)
+    own = by_name(symbol for symbol in symbols if not _is_missing(symbol))
+    names = ["" if _is_missing(symbol) else spelled(symbol) for symbol in symbols]
+    model = _native.fit_sequences(names, numbers.tobytes(), numbers.itemsize, lengths, options)
+    return model, [own[name] for name in model.symbols()]
+
+
+class _Numbered(NamedTuple):
+    symbols: Sequence[Hashable]
+    # An array of positions among those, for all the sequences end to end.
+    numbers: Any
+    lengths: list[int]
+
+
+def _numbered(examples: list[Any], end: Hashable) -> _Numbered:
+    positions: dict[Hashable, int] = {} if end is None else {end: 0}
     try:
-        numbers: dict[Hashable, int] = {} if end is None else {end: 0}
-        sequences = [[numbers.setdefault(symbol, len(numbers)) for symbol in _items(example)] for example in examples]
+        each = [[positions.setdefault(symbol, len(positions)) for symbol in _items(example)] for example in examples]
     except TypeError as error:
         remedy = "give a list of sequences of hashable states, such as [sequence] for just one"
         raise Error(f"the examples cannot be read ({error}): {remedy}") from error
-    own = by_name(symbol for symbol in numbers if not _is_missing(symbol))
-    names = ["" if _is_missing(symbol) else spelled(symbol) for symbol in numbers]
-    model = _native.fit_sequences(names, sequences, options)
-    return model, [own[name] for name in model.symbols()]
+    return _Numbered(list(positions), array("I", itertools.chain.from_iterable(each)), list(map(len, each)))
+
+
+def _own_numbers(examples: list[Any]) -> _Numbered | None:
+    """Arrays of small whole numbers need no Python object for each item."""
+    if not examples or not all(map(_holds_integers, examples)):
+        return None
+    import numpy
+
+    whole = numpy.asarray(examples[0]) if len(examples) == 1 else numpy.concatenate(examples)
+    if not whole.size or whole.dtype.kind == "f" or (bound := int(numpy.bitwise_or.reduce(whole)) + 1) not in _BOUNDS:
+        return None
+    return _Numbered(range(bound), whole.astype("u1" if bound <= 256 else "u4"), list(map(len, examples)))
+
+
+def _holds_integers(example: Any) -> bool:
+    dtype = getattr(example, "dtype", None)
+    is_plain = is_instance(dtype, "numpy", "dtype") and not hasattr(example, "filled")
+    return is_plain and example.dtype.kind in "iu" and bool(example.ndim == 1)
 
 
 def _items(example: Any) -> Any:

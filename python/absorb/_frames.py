@@ -8,7 +8,10 @@ from absorb import _native
 from absorb._native import Error, Model
 from absorb._states import States, by_name, spelled
 
-Cells = list[str] | tuple[str, bytes]
+Cells = list[str] | tuple[str | list[str], bytes]
+
+# From this many rows on, it pays to spell each distinct value of a column only once.
+_LONG = 1000
 
 
 def from_frame(frame: Any, options: Mapping[str, Any], *, has_choices: bool = False) -> tuple[Model, States]:
@@ -22,11 +25,9 @@ def from_frame(frame: Any, options: Mapping[str, Any], *, has_choices: bool = Fa
         # `pivot_table` and `unstack` put the name of their values above the states.
         frame = frame.droplevel(0, axis=1)
     levels = _index_levels(frame, options)
-    columns = [frame.iloc[:, number] for number in range(frame.shape[1])]
-    headings = [_heading(level.name) for level in levels] + _texts(frame.columns)
-    cells = [_cells(column) for column in (*levels, *columns)]
-    axis = _heading(frame.columns.name)
-    model = _native.from_frame(list(zip(headings, cells, strict=True)), len(levels), axis, [], has_choices, options)
+    cells = named_cells(frame, levels)
+    model = _native.from_frame(cells, len(levels), _heading(frame.columns.name), [], has_choices, options)
+    headings = [heading for heading, _ in cells]
     # The states keep the type of the index, although `read_csv` makes strings of the headings.
     names = model.names()
     kind = {"i": int, "u": int, "f": float}.get(levels[0].dtype.kind) if len(levels) == 1 else None
@@ -34,8 +35,23 @@ def from_frame(frame: Any, options: Mapping[str, Any], *, has_choices: bool = Fa
         return model, States(model, tuple(_as_number(name, kind) for name in names))
     # A column of numbers may hold weights or row numbers that are spelled like states.
     labels = [level for level in levels if level.name is not None or level.dtype.kind not in "iu" or len(levels) > 1]
-    columns.sort(key=lambda column: column.dtype.kind in "iuf")
+    if len(labels) == 1 and labels[0].tolist() == names:
+        return model, States(model, tuple(labels[0].tolist()))
+    columns = sorted((column for _, column in frame.items()), key=lambda column: column.dtype.kind in "iuf")
     return model, States(model, own_values(names, [*labels, frame.columns, *columns]))
+
+
+def named_cells(frame: Any, levels: list[Any]) -> list[tuple[str, Cells]]:
+    """The headings and cells of some levels of a frame's index, and then of its columns."""
+    headings = [_heading(level.name) for level in levels] + _texts(frame.columns)
+    # Taking the columns of a small table one by one would be most of its time.
+    values = frame.to_numpy() if len(frame) < _LONG else None
+    # A view, and not a copy, shows that all the columns have one type.
+    if values is not None and values.dtype in ("f8", "i8") and not values.flags.writeable:
+        cells: list[Cells] = [(values.dtype.kind, column.tobytes()) for column in values.T]
+    else:
+        cells = [_cells(column) for _, column in frame.items()]
+    return list(zip(headings, [*map(_cells, levels), *cells], strict=True))
 
 
 def from_graph(graph: Any, states: Sequence[Hashable], options: Mapping[str, Any]) -> tuple[Model, States]:
@@ -134,11 +150,15 @@ def _texts(column: Any) -> list[str]:
 
 def _cells(column: Any) -> Cells:
     import numpy
+    import pandas
 
     if column.dtype == numpy.float64 or (isinstance(column.dtype, numpy.dtype) and column.dtype.kind == "i"):
         kind = column.dtype.kind
         return kind, column.to_numpy(f"{kind}8").tobytes()
+    if len(column) >= _LONG and (column.dtype != object or pandas.api.types.infer_dtype(column) == "string"):
+        numbers, values = pandas.factorize(column)
+        return _texts(values), numbers.astype("u4").tobytes()
     cells = _texts(column)
-    for row in numpy.flatnonzero(column.isna()):
+    for row in numpy.asarray(column.isna()).nonzero()[0]:
         cells[row] = ""
     return cells

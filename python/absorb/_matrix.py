@@ -15,6 +15,8 @@ def matrix(model: Model, exact: bool) -> Any:
     if size > _MAX_STATES:
         raise Error(f"the chain has {size} states, and the limit for a matrix is {_MAX_STATES}: use moves() for a row")
     exact = exact or None in model.parameters().values()
+    if not (exact or has_rates):
+        return numpy.frombuffer(model.float_matrix()).reshape(size, size)
     cells = numpy.full((size, size), Fraction(0) if exact else 0.0)
     for source in range(size):
         row = dict(model.matrix_row(source))

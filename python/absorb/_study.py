@@ -102,7 +102,7 @@ class Study(Questions[Sweep]):
             kind = Classes if question == "stationary" else Answer
             return kind(records, Context(records, states, request.horizons))
 
-        return Sweep(scenarios, answer, swept)
+        return Sweep(scenarios, answer, swept, (states.values, request.horizons))
 
     def _call(self, method: methodcaller) -> Sweep:
         """Makes the model of each scenario, and calls one of its methods."""

@@ -26,9 +26,11 @@ class Sweep(Sequence[Any]):
     0.25    4.0
     """
 
-    def __init__(self, scenarios: Scenarios, answer: Callable[[int], Any], swept: Swept | None = None) -> None:
-        """If the library has all the answers as `swept`, they are about the same states."""
-        self._scenarios, self._answer, self._has_same_states = scenarios, answer, swept is not None
+    def __init__(
+        self, scenarios: Scenarios, answer: Callable[[int], Any], swept: Swept | None = None, terms: Any = None
+    ) -> None:
+        """If the library has all the answers as `swept`, they share their `terms`: the states and horizons."""
+        self._scenarios, self._answer, self._terms = scenarios, answer, terms
         if swept is not None:
             self._swept = swept
 
@@ -62,8 +64,7 @@ class Sweep(Sequence[Any]):
             numbers = [number for number, frame in enumerate(frames) for _ in range(len(frame))]
             headings, rows = [whole.index.name], [list(whole.index)] if whole.index.name else []
             return whole.set_axis(self._index(numbers, headings, rows))
-        answers = self[:1] if self._has_same_states else self
-        keys = self._swept.keys(key, [answer._context.terms for answer in answers])
+        keys = self._swept.keys(key, [self._terms] if self._terms else [answer._context.terms for answer in self])
         rows = self._index(keys["scenarios"], keys["headings"], keys["rows"])
         return pandas.DataFrame(self.to_numpy(key, exact=exact), rows, index(keys["columns"]))
 
@@ -104,7 +105,7 @@ class Sweep(Sequence[Any]):
     @property
     def _has_own_frames(self) -> bool:
         """Whether the frames hold more than numbers, as those of `Best` and `Verification` do."""
-        return type(self[0]) not in (Answer, Classes)
+        return not self._terms and type(self[0]) not in (Answer, Classes)
 
     def _index(self, numbers: list[int], headings: list[Any], levels: list[list[Any]]) -> Any:
         """Each row has the number of its scenario, and a key in each of the `levels`."""

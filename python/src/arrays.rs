@@ -7,7 +7,7 @@ use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::PyDict;
 
 use crate::error::refusal;
-use crate::listing::Moves;
+use crate::listing::{INSTANT_MOVES, Moves};
 use crate::model::Model;
 use crate::{scalars, work};
 
@@ -26,16 +26,24 @@ pub(crate) fn from_array(
     let (mut moves, weights) = (Moves::new(options)?, Numbers::of(weights)?);
     moves.add_states(size, states)?;
     let mut listing = moves.listing;
-    work::run_aside(options.py(), move || {
-        for at in (0..weights.len()).filter(|&at| !weights.is_blank(at)) {
-            let [from, to] = match &places {
-                Some(places) => places.each_ref().map(|all| position(all, at)),
-                None => [at / size, at % size],
-            };
-            listing.add_move(from, to, &weights.get(at))?;
-        }
-        listing.finish().map(Model::new)
-    })
+    work::run(
+        options.py(),
+        weights.len() <= INSTANT_MOVES && !matches!(weights, Numbers::Listed(_)),
+        move || {
+            if let (Numbers::Doubles(bytes), None) = (&weights, &places) {
+                let floats = bytes.as_chunks().0.iter().copied().map(f64::from_ne_bytes);
+                return listing.finish_with_floats(floats).map(Model::new);
+            }
+            for at in (0..weights.len()).filter(|&at| !weights.is_blank(at)) {
+                let [from, to] = match &places {
+                    Some(places) => places.each_ref().map(|all| position(all, at)),
+                    None => [at / size, at % size],
+                };
+                listing.add_move(from, to, &weights.get(at))?;
+            }
+            listing.finish().map(Model::new)
+        },
+    )
 }
 
 /// Each move has its state, its action and its next state in the `places`. An action's moves come together.
@@ -78,6 +86,7 @@ pub(crate) enum Entries<'py> {
 
 enum Numbers {
     Singles(PyBackedBytes),
+    Doubles(PyBackedBytes),
     Words(PyBackedBytes, fn([u8; 8]) -> Given),
     Listed(Vec<Given>),
 }
@@ -92,7 +101,7 @@ impl Numbers {
         };
         Ok(match &*dtype {
             "float32" => Self::Singles(bytes),
-            "float64" => Self::Words(bytes, |word| Given::Float(f64::from_ne_bytes(word))),
+            "float64" => Self::Doubles(bytes),
             "int64" => Self::Words(bytes, |word| Given::Integer(i64::from_ne_bytes(word))),
             "uint64" => Self::Words(bytes, |word| unsigned(u64::from_ne_bytes(word))),
             other => return Err(refusal(format!("an array of {other} cannot hold weights"))),
@@ -102,7 +111,7 @@ impl Numbers {
     fn len(&self) -> usize {
         match self {
             Self::Singles(bytes) => bytes.len() / 4,
-            Self::Words(bytes, _) => bytes.len() / 8,
+            Self::Doubles(bytes) | Self::Words(bytes, _) => bytes.len() / 8,
             Self::Listed(all) => all.len(),
         }
     }
@@ -112,7 +121,7 @@ impl Numbers {
     fn is_blank(&self, at: usize) -> bool {
         match self {
             Self::Singles(bytes) => bytes.as_chunks().0[at] == [0; 4],
-            Self::Words(bytes, _) => bytes.as_chunks().0[at] == [0; 8],
+            Self::Doubles(bytes) | Self::Words(bytes, _) => bytes.as_chunks().0[at] == [0; 8],
             Self::Listed(all) => all[at] == Given::Integer(0),
         }
     }
@@ -121,6 +130,7 @@ impl Numbers {
     fn get(&self, at: usize) -> Given {
         match self {
             Self::Singles(bytes) => Given::Single(f32::from_ne_bytes(bytes.as_chunks().0[at])),
+            Self::Doubles(bytes) => Given::Float(f64::from_ne_bytes(bytes.as_chunks().0[at])),
             Self::Words(bytes, decode) => decode(bytes.as_chunks().0[at]),
             Self::Listed(all) => all[at].clone(),
         }

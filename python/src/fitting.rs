@@ -1,6 +1,7 @@
 //! Chains that are fitted to example sequences.
 
-use absorb::format::{Examples, Sequences};
+use crate::reading::{Cells, columns_of};
+use absorb::format::{Examples, Frame, Sequences};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyDict;
@@ -28,11 +29,20 @@ pub(crate) fn fit_text(
     work::run_aside(options.py(), fit).map(Model::new)
 }
 
-/// Each sequence holds the positions of its symbols among the `names`.
+#[pyfunction]
+pub(crate) fn fit_frame(columns: Vec<(String, Cells)>, options: &Bound<PyDict>) -> PyResult<Model> {
+    let (sequences, frame) =
+        (fill::<Sequences>(options)?, Frame { columns: columns_of(columns), ..Frame::default() });
+    work::run_aside(options.py(), move || sequences.fit_frame(frame)).map(Model::new)
+}
+
+/// The `symbols` are positions among the `names`, of so many bytes each, for sequences of some `lengths`, end to end.
 #[pyfunction]
 pub(crate) fn fit_sequences(
     names: Vec<String>,
-    examples: Vec<Vec<usize>>,
+    symbols: PyBackedBytes,
+    width: usize,
+    lengths: Vec<usize>,
     options: &Bound<PyDict>,
 ) -> PyResult<Model> {
     let sequences: Sequences = fill(options)?;
@@ -45,8 +55,18 @@ pub(crate) fn fit_sequences(
         ));
     }
     let fit = move || {
-        let name = |&symbol: &usize| names[symbol].as_str();
-        sequences.fit_each(examples.iter().map(|example| example.iter().map(name)))
+        let names = Vec::from_iter(names.iter().map(String::as_str));
+        let mut rest = &symbols[..];
+        let each =
+            lengths.iter().map(|length| rest.split_off(..length * width).unwrap_or_default());
+        match width {
+            1 => sequences
+                .fit_numbered(&names, each.map(|bytes| bytes.iter().copied().map(u32::from))),
+            _ => sequences.fit_numbered(
+                &names,
+                each.map(|bytes| bytes.as_chunks().0.iter().copied().map(u32::from_ne_bytes)),
+            ),
+        }
     };
     work::run_aside(options.py(), fit).map(Model::new)
 }

@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use absorb::{BigRational, Numeric, Scenario, ScenarioValue};
+use absorb::{BigRational, Numeric, Scenario};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple, PyType};
@@ -132,10 +132,8 @@ impl Formula {
     fn _at_each<'py>(&self, columns: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
         let (own, all) = (self.0.clone(), scenarios::table(columns, 0)?);
         let value = move |scenario: Scenario| {
-            let numbers = scenario.values().filter_map(|(name, value)| match value {
-                ScenarioValue::Number(number) => Some((name, number.clone())),
-                _ => None,
-            });
+            let numbers =
+                scenario.values().filter_map(|(name, value)| Some((name, value.number()?)));
             own.at(numbers).map(|value| value.as_f64())
         };
         grids::float_bytes(columns.py(), &work::run_aside(columns.py(), move || all.run(value))?)

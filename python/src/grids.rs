@@ -65,19 +65,25 @@ impl OwnedGrid {
         Ok((grid.shape(), cells?))
     }
 
-    /// The headings and the keys of the rows.
     fn rows<'py>(&self, terms: Terms<'py>) -> PyResult<(Vec<String>, Levels<'py>)> {
-        let grid = self.0.grid().map_err(raised)?;
-        let headings: Vec<_> = grid.row_headings().map(String::from).collect();
-        let keys = levels(grid.rows().map(|keys| (keys, &terms)), headings.len())?;
-        Ok((headings, keys))
+        rows(&self.0.grid().map_err(raised)?, &terms)
     }
 
     fn columns<'py>(&self, terms: Terms<'py>) -> PyResult<Levels<'py>> {
-        let grid = self.0.grid().map_err(raised)?;
-        let depth = grid.columns().map(|keys| keys.len()).max().unwrap_or(1);
-        levels(grid.columns().map(|keys| (keys, &terms)), depth)
+        columns(&self.0.grid().map_err(raised)?, &terms)
     }
+}
+
+/// The headings and the keys of the rows.
+pub(crate) fn rows<'py>(grid: &Grid, terms: &Terms<'py>) -> PyResult<(Vec<String>, Levels<'py>)> {
+    let headings: Vec<_> = grid.row_headings().map(String::from).collect();
+    let keys = levels(grid.rows().map(|keys| (keys, terms)), headings.len())?;
+    Ok((headings, keys))
+}
+
+pub(crate) fn columns<'py>(grid: &Grid, terms: &Terms<'py>) -> PyResult<Levels<'py>> {
+    let depth = grid.columns().map(|keys| keys.len()).max().unwrap_or(1);
+    levels(grid.columns().map(|keys| (keys, terms)), depth)
 }
 
 pub(crate) fn numbers<'a, 'py>(

@@ -48,7 +48,7 @@ mod _native {
     #[pymodule_export]
     use crate::explore::{explore, from_moves};
     #[pymodule_export]
-    use crate::fitting::{fit_sequences, fit_text};
+    use crate::fitting::{fit_frame, fit_sequences, fit_text};
     #[pymodule_export]
     use crate::formula::Formula;
     #[pymodule_export]

@@ -10,7 +10,7 @@ use crate::scenarios::reader;
 use crate::work;
 
 /// The rows of so many moves, with short weights, are checked at once.
-const INSTANT_MOVES: usize = 1000;
+pub(crate) const INSTANT_MOVES: usize = 1000;
 
 const MOVES_BETWEEN_SIGNAL_CHECKS: usize = 1 << 12;
 

@@ -1,5 +1,7 @@
 //! The library's chain or process. Its states go by name here, and Python's classes give them their own values.
 
+use crate::grids;
+use absorb::Numeric;
 use std::collections::HashSet;
 use std::path::PathBuf;
 
@@ -247,6 +249,20 @@ impl Model {
             Ok((StateId::position(to), formula::to_python(py, &entry)?))
         };
         chain.moves(from).map(entry).collect()
+    }
+
+    /// The bytes of the nearest floats to the probabilities, row by row.
+    fn float_matrix<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let chain = self.numeric()?;
+        let floats = work::run_aside(py, move || {
+            let mut floats = vec![0.0; chain.state_count().pow(2)];
+            for (from, row) in chain.ids().zip(floats.chunks_mut(chain.state_count())) {
+                row[from.position()] = f64::from(chain.moves(from).len() == 0);
+                chain.moves(from).for_each(|(to, chance)| row[to.position()] = chance.as_f64());
+            }
+            Ok(floats)
+        });
+        grids::float_bytes(py, &floats?)
     }
 
     fn actions(&self, name: &str) -> PyResult<Vec<&str>> {

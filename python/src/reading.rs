@@ -39,11 +39,32 @@ pub(crate) fn from_bytes(
     })
 }
 
-/// A column's texts, or its kind of number and its bytes in the machine's order.
+/// A column's texts, or its kind of number and its bytes in the machine's order, or its categories and the bytes of their numbers.
 #[derive(FromPyObject)]
 pub(crate) enum Cells {
     Numbers(char, PyBackedBytes),
+    Categories(Vec<String>, PyBackedBytes),
     Texts(Vec<String>),
+}
+
+/// A frame of so many cells is read at once.
+const INSTANT_CELLS: usize = 1000;
+
+pub(crate) fn columns_of(columns: Vec<(String, Cells)>) -> Vec<(String, Column)> {
+    let column = |cells| match cells {
+        Cells::Numbers('f', bytes) => {
+            Column::Floats(bytes.as_chunks().0.iter().copied().map(f64::from_ne_bytes).collect())
+        }
+        Cells::Numbers(_, bytes) => {
+            Column::Integers(bytes.as_chunks().0.iter().copied().map(i64::from_ne_bytes).collect())
+        }
+        Cells::Categories(texts, bytes) => Column::Categories(
+            texts,
+            bytes.as_chunks().0.iter().copied().map(u32::from_ne_bytes).collect(),
+        ),
+        Cells::Texts(texts) => Column::Texts(texts),
+    };
+    columns.into_iter().map(|(heading, cells)| (heading, column(cells))).collect()
 }
 
 #[pyfunction]
@@ -55,18 +76,18 @@ pub(crate) fn from_frame(
     has_choices: bool,
     options: &Bound<PyDict>,
 ) -> PyResult<Model> {
-    let column = |cells| match cells {
-        Cells::Numbers('f', bytes) => {
-            Column::Floats(bytes.as_chunks().0.iter().copied().map(f64::from_ne_bytes).collect())
-        }
-        Cells::Numbers(_, bytes) => {
-            Column::Integers(bytes.as_chunks().0.iter().copied().map(i64::from_ne_bytes).collect())
-        }
-        Cells::Texts(texts) => Column::Texts(texts),
+    let columns = columns_of(columns);
+    let is_short = |(_, column): &(_, Column)| match column {
+        Column::Floats(cells) => cells.len() * columns.len() <= INSTANT_CELLS,
+        Column::Integers(cells) => cells.len() * columns.len() <= INSTANT_CELLS,
+        Column::Texts(_) | Column::Categories(..) => false,
     };
-    let columns = columns.into_iter().map(|(heading, cells)| (heading, column(cells))).collect();
+    let is_instant = options.is_empty()
+        && index_levels == 1
+        && columns.len() > 1
+        && columns[1..].iter().all(is_short);
     let (reader, frame) = (reader(options)?, Frame { columns, index_levels, column_axis, states });
-    work::run_aside(options.py(), move || match has_choices {
+    work::run(options.py(), is_instant, move || match has_choices {
         true => reader.read_process_frame(frame).map(Model::of_process),
         false => reader.read_frame(frame).map(Model::new),
     })

@@ -43,6 +43,8 @@ fn value(cell: &Bound<PyAny>, is_a_label: bool) -> PyResult<Option<ScenarioValue
         return Ok(Some(ScenarioValue::Name(cell.str()?.to_string_lossy().into())));
     } else if let Ok(truth) = cell.cast::<pyo3::types::PyBool>() {
         return Ok(Some(ScenarioValue::Truth(truth.is_true())));
+    } else if let Ok(float) = cell.cast::<pyo3::types::PyFloat>() {
+        return Ok(Some(float.value()).filter(|own| own.is_finite()).map(ScenarioValue::Float));
     }
     let given = scalars::given(cell)?;
     Ok(match (given.exact(), given) {

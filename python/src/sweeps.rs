@@ -61,6 +61,11 @@ impl Swept {
     ) -> PyResult<([usize; 2], Bound<'py, PyAny>)> {
         let (sweep, own_key) = (self.0.clone(), key.clone());
         let floats = move || {
+            if let Some((grid, floats)) = sweep.shared_grid(own_key.as_deref())?.filter(|_| !exact)
+            {
+                let [rows, columns] = grid.shape();
+                return Ok(([rows * sweep.scenarios().iter().len(), columns], Some(floats)));
+            }
             let grid = sweep.grid(own_key.as_deref())?;
             Ok((grid.shape(), if exact { None } else { grid.floats()? }))
         };
@@ -74,6 +79,23 @@ impl Swept {
 
     /// There are `terms` for each scenario's answer, or the same for all.
     fn keys<'py>(&self, key: Option<&str>, terms: Vec<Terms<'py>>) -> PyResult<Keys<'py>> {
+        if let Some((grid, _)) = self.0.shared_grid(key).map_err(raised)? {
+            let ((headings, rows), count) =
+                (grids::rows(&grid, &terms[0])?, self.0.scenarios().iter().len());
+            let scenarios = (0..count)
+                .flat_map(|number| std::iter::repeat_n(number, grid.shape()[0]))
+                .collect();
+            let rows = rows
+                .iter()
+                .map(|level| level.iter().cycle().take(count * level.len()).cloned().collect())
+                .collect();
+            return Ok(Keys {
+                scenarios,
+                headings,
+                rows,
+                columns: grids::columns(&grid, &terms[0])?,
+            });
+        }
         let grid = self.0.grid(key).map_err(raised)?;
         let terms_of = |scenario: usize| &terms[scenario.min(terms.len() - 1)];
         let headings = Vec::from_iter(grid.grids()[0].row_headings().map(String::from));

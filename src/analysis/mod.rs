@@ -44,6 +44,7 @@
 mod absorption;
 mod best;
 mod check;
+mod dense;
 mod discount;
 pub(crate) mod doomsday;
 pub(crate) mod evaluation;

@@ -9,6 +9,7 @@ use std::fmt::Debug;
 use num_rational::BigRational;
 
 use super::ObjectiveOptions;
+use super::evaluation::batch::Batch;
 use super::evaluation::calculation::Calculation;
 use super::evaluation::precision::{Evaluated, Precision, evaluate};
 use super::starts::{Choice, Origins, Starts};
@@ -82,13 +83,17 @@ pub(crate) struct Inquiry<'a> {
     pub(super) is_listed: bool,
     pub(super) precision: Precision,
     is_rational: bool,
+    batch: Option<&'a Batch>,
     /// A state's name in the user's own terms.
     pub(super) name: &'a dyn Fn(usize) -> Cow<'a, str>,
 }
 
 impl Inquiry<'_> {
     pub(super) fn evaluate(&self, calculation: &impl Calculation) -> Result<Evaluated> {
-        evaluate(self.model, calculation, self.precision, self.is_rational)
+        match self.batch {
+            Some(batch) => batch.evaluate(calculation),
+            None => evaluate(self.model, calculation, self.precision, self.is_rational),
+        }
     }
 
     /// A table with a record for each subject of the origins.
@@ -131,7 +136,24 @@ pub(crate) fn answer<S: StateType>(
     choice: &Choice,
     precision: Precision,
 ) -> Result<Table> {
-    answer_plainly(question, &chain.plain(), &|state| chain.name_at(state), choice, precision)
+    answer_plainly(question, &chain.plain(), &|state| chain.name_at(state), choice, precision, None)
+}
+
+/// The same for a chain whose parameters take the values of a batch.
+pub(crate) fn answer_in(
+    batch: &Batch,
+    question: &dyn Ask,
+    chain: &Chain,
+    choice: &Choice,
+) -> Result<Table> {
+    answer_plainly(
+        question,
+        chain,
+        &|state| chain.name_at(state),
+        choice,
+        Precision::Exact,
+        Some(batch),
+    )
 }
 
 fn answer_plainly<'a>(
@@ -140,6 +162,7 @@ fn answer_plainly<'a>(
     name: &dyn Fn(usize) -> Cow<'a, str>,
     choice: &Choice,
     precision: Precision,
+    batch: Option<&Batch>,
 ) -> Result<Table> {
     let (model, is_rational) = (&*chain.model, question.is_rational(&chain.model));
     if !question.takes_choices() {
@@ -169,6 +192,7 @@ fn answer_plainly<'a>(
         is_listed,
         precision,
         is_rational,
+        batch,
         name,
     })?;
     if let Cow::Owned(distinct) = &distinct {

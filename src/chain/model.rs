@@ -142,7 +142,12 @@ impl Model {
     /// What a row's given weights were multiplied by to make them integers.
     #[inline]
     pub(crate) fn scale(&self, state: usize) -> UBig {
-        self.scales.as_ref().map_or(UBig::ONE, |scales| scales.get(state))
+        self.scales().map_or(UBig::ONE, |scales| scales.get(state))
+    }
+
+    #[inline]
+    fn scales(&self) -> Option<&Naturals> {
+        self.scales.as_ref().or_else(|| self.rows.scales())
     }
 
     /// The mean time of one visit to a state, times its row's total. A visit takes one step, or with
@@ -285,7 +290,7 @@ impl Model {
 
     /// The same moves, but for those of some states in a chain, and no rewards or labels.
     pub(crate) fn stopping_in(&self, stops: &[bool]) -> Self {
-        let rows = ScaledRows { rows: self.rows.emptied(stops), scales: self.scales.clone() };
+        let rows = ScaledRows { rows: self.rows.emptied(stops), scales: self.scales().cloned() };
         let (choices, parameters) = (self.choices.clone(), self.parameters.clone());
         Self { choices, parameters, ..Self::new(rows, self.kind, self.names.clone()) }
     }

@@ -8,11 +8,14 @@ use foldhash::HashSet;
 use num_rational::BigRational;
 
 use super::model::ParameterValues;
+use super::model::Template;
 use super::parametric::Parametric;
 use super::value_over_zero;
 use super::weight::Weight;
+use crate::Numeric;
 use crate::message::quoting::{Quoted, list};
 use crate::monitor::{Phase, Reporter};
+use crate::notation::numeral::parse_number;
 use crate::number::convert::{from_rational, to_rational};
 use crate::number::printing::as_typed;
 use crate::{Error, Remedy, Result, parallel};
@@ -48,11 +51,13 @@ struct ValueTable {
 }
 
 /// What a name stands for in one [`Scenario`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum ScenarioValue {
     /// The value of a parameter or a constant, in lowest terms.
     Number(BigRational),
+    /// The same as a float, which stands for its shortest decimal.
+    Float(f64),
     /// That of a model's constant of the type `bool`.
     Truth(bool),
     /// Words that only tell the scenarios apart.
@@ -63,7 +68,7 @@ pub enum ScenarioValue {
 #[derive(Clone, Copy)]
 pub struct Scenario<'a> {
     all: &'a Scenarios,
-    number: usize,
+    pub(crate) number: usize,
 }
 
 impl ValueTable {
@@ -187,18 +192,27 @@ impl<'a> Scenario<'a> {
         let own = self
             .values()
             .filter(|(name, _)| parameters.binary_search_by(|own| (**own).cmp(name)).is_ok());
-        own.map(|(name, value)| match value {
-            ScenarioValue::Number(number) => Ok((name.into(), from_rational(number))),
-            other => Err(Error::unsuitable(
+        own.map(|(name, value)| match value.number() {
+            Some(number) => Ok((name.into(), from_rational(&number))),
+            None => Err(Error::unsuitable(
                 format!(
                     "the value {} of {} is no number",
-                    Quoted(&other.to_string()),
+                    Quoted(&value.to_string()),
                     Quoted(name)
                 ),
                 Remedy::edit("write one such as 0.25 or 1/4"),
             )),
         })
         .collect()
+    }
+
+    /// It is NaN if the name has no number.
+    pub(crate) fn nearest_float(self, name: &str) -> f64 {
+        match self.values().find(|(own, _)| *own == name) {
+            Some((_, ScenarioValue::Float(float))) => *float,
+            Some((_, ScenarioValue::Number(number))) => number.as_f64(),
+            _ => f64::NAN,
+        }
     }
 
     pub(crate) fn blamed_for(self, error: Error) -> Error {
@@ -212,12 +226,34 @@ impl Parametric {
     /// # Errors
     /// Those of [`Self::with_values`].
     pub fn in_scenario(&self, scenario: Scenario) -> Result<Self> {
-        let mut template = self.template();
-        let mut settings =
-            scenario.values().filter(|(_, value)| !matches!(value, ScenarioValue::Name(_)));
-        settings.try_for_each(|(name, _)| template.check_name(name))?;
+        let mut template = self.template_for(scenario)?;
         template.values.extend(scenario.numbers_for(&template.model.parameters)?);
         Self::of(template)
+    }
+
+    /// The chain in which the names of some scenarios have no values.
+    pub(crate) fn open_to(&self, scenarios: &Scenarios) -> Result<Self> {
+        let mut template = self.template_for(scenarios.at(0))?;
+        scenarios.names().for_each(|name| _ = template.values.remove(name));
+        Self::of(template)
+    }
+
+    fn template_for(&self, scenario: Scenario) -> Result<Template> {
+        let template = self.template();
+        let mut settings =
+            scenario.values().filter(|(_, value)| !matches!(value, ScenarioValue::Name(_)));
+        settings.try_for_each(|(name, _)| template.check_name(name)).map(|()| template)
+    }
+}
+
+impl ScenarioValue {
+    /// Its exact value, if it has one.
+    pub fn number(&self) -> Option<BigRational> {
+        match self {
+            Self::Number(number) => Some(number.clone()),
+            Self::Float(float) => parse_number(ryu::Buffer::new().format(*float)).ok(),
+            _ => None,
+        }
     }
 }
 
@@ -226,6 +262,7 @@ impl fmt::Display for ScenarioValue {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Number(number) => formatter.pad(&as_typed(&from_rational(number))),
+            Self::Float(float) => write!(formatter, "{float}"),
             Self::Truth(truth) => write!(formatter, "{truth}"),
             Self::Name(name) => formatter.pad(name),
         }

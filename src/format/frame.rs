@@ -1,5 +1,6 @@
 //! A table or an edge list that a program holds in memory as columns, as pandas does.
 
+use crate::message::fault::Fault;
 use unicode_normalization::UnicodeNormalization;
 
 use super::edges::ends;
@@ -22,6 +23,8 @@ pub enum Column {
     Floats(Vec<f64>),
     /// Anything that a file's cells could hold.
     Texts(Vec<String>),
+    /// The same for a column that repeats a few texts: those, and each cell's number among them. Any other number is a blank.
+    Categories(Vec<String>, Vec<u32>),
 }
 
 /// Columns with headings, for [`Reader::read_frame`](crate::format::Reader::read_frame).
@@ -40,11 +43,7 @@ pub struct Frame {
 impl Frame {
     pub(super) fn read(mut self, options: &Options) -> Result<Parametric> {
         let mut options = options.clone();
-        for (heading, column) in &mut self.columns {
-            let texts = if let Column::Texts(texts) = column { &mut texts[..] } else { &mut [] };
-            texts.iter_mut().chain([heading]).for_each(tidy);
-        }
-        self.states.iter_mut().for_each(tidy);
+        self.tidy();
         match self.index_levels {
             1 => self.follow_axes(&mut options),
             2 if self.columns.len() == 3 && options.columns.is_none() => {
@@ -55,6 +54,18 @@ impl Frame {
         let mut context = Context::new(&options);
         let model = read_rows(&self, &mut context).and_then(|model| context.conclude_with(model));
         context.parameters.into_chain(model.map_err(unplaced)?, &options)
+    }
+
+    /// Takes the spaces off the texts, and composes their accents, as for a file.
+    pub(super) fn tidy(&mut self) {
+        for (heading, column) in &mut self.columns {
+            let texts = match column {
+                Column::Texts(texts) | Column::Categories(texts, _) => &mut texts[..],
+                _ => &mut [],
+            };
+            texts.iter_mut().chain([heading]).for_each(tidy);
+        }
+        self.states.iter_mut().for_each(tidy);
     }
 
     /// Two names settle the direction. One alone goes into the corner, where it may raise a doubt.
@@ -95,9 +106,15 @@ impl Frame {
             Column::Integers(cells) => cells.len(),
             Column::Floats(cells) => cells.len(),
             Column::Texts(cells) => cells.len(),
+            Column::Categories(_, cells) => cells.len(),
         };
         self.columns.iter().map(length).min().unwrap_or(0)
     }
+}
+
+pub(super) fn in_its_row(fault: Fault) -> Error {
+    let row = fault.offset().filter(|&row| row > 0);
+    unplaced(row.into_iter().fold(fault, |fault, row| fault.within(format!("in row {row}"))))
 }
 
 fn tidy(text: &mut String) {
@@ -122,6 +139,9 @@ impl RowSource for Frame {
                     (Some(row), Column::Floats(cells)) if cells[row].is_nan() => {}
                     (Some(row), Column::Floats(cells)) => push_float(&mut text, cells[row]),
                     (Some(row), Column::Texts(cells)) => text += &cells[row],
+                    (Some(row), Column::Categories(texts, cells)) => {
+                        text += texts.get(cells[row] as usize).map_or("", String::as_str)
+                    }
                 }
                 ends.push(text.len());
             }

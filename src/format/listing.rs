@@ -10,8 +10,12 @@ use super::text::context::{Arrangement, Context};
 use super::text::draft::Draft;
 use super::text::options::Options;
 use super::text::parameters::Parameters;
+use super::text::plain_rows;
 use super::text::suspect_names::{LooseEnds, doubt_names};
+use crate::WeightKind;
+use crate::chain::edges::ScaledRows;
 use crate::chain::model::MAX_STATES;
+use crate::chain::model::Model;
 use crate::chain::names::{NameTable, Names};
 use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::Quoted;
@@ -225,6 +229,43 @@ impl Listing {
         self.checked()
     }
 
+    /// [`Self::finish`] with a float for each pair of states, row by row. Large ones are several times as fast as by
+    /// [`Self::add_move`], and their exact weights are made only if a question needs them.
+    ///
+    /// # Errors
+    /// Those of [`Self::add_move`] and [`Self::finish`], and if there are more floats than pairs.
+    pub fn finish_with_floats(
+        mut self,
+        floats: impl Iterator<Item = f64> + Clone,
+    ) -> Result<Parametric> {
+        let (&Options { transpose, normalize, rates, literal, .. }, states) =
+            (&self.options, self.states.count);
+        let is_plain =
+            !(transpose || normalize || rates || literal) && self.options.remainder.is_none();
+        let has_no_more = self.draft.builder.edges.len() == 0
+            && self.draft.builder.choices.is_none()
+            && self.draft.builder.rewards.is_empty()
+            && self.draft.has_only_numbers();
+        let all = (is_plain && has_no_more).then(|| Vec::from_iter(floats.clone()));
+        if let Some(rows) = all
+            .filter(|all| Some(all.len()) == states.checked_mul(states))
+            .and_then(|all| plain_rows(all, states))
+        {
+            let model = Model::new(
+                ScaledRows { rows, scales: None },
+                WeightKind::Probabilities,
+                self.states.into_names(),
+            );
+            let context =
+                Context { arrangement: Arrangement::Listing, ..Context::new(&self.options) };
+            return concluded(model, context, self.checks_spelling);
+        }
+        for (at, float) in floats.enumerate().filter(|&(_, float)| float != 0.0) {
+            self.add_move(at / states.max(1), at % states.max(1), &Given::Float(float))?;
+        }
+        self.finish()
+    }
+
     /// [`Self::finish`] for a decision process.
     pub fn finish_process(mut self) -> Result<Process> {
         self.begin_choices()?;
@@ -235,12 +276,16 @@ impl Listing {
         let mut context =
             Context { arrangement: Arrangement::Listing, ..Context::new(&self.options) };
         let model = self.draft.finish(self.states.into_names(), &mut context).map_err(unplaced)?;
-        if self.checks_spelling {
-            doubt_names(&model.names, || LooseEnds::of(&model), &|_| None, &mut context);
-        }
-        let model = context.conclude_with(model).map_err(unplaced)?;
-        context.parameters.into_chain(model, &self.options)
+        concluded(model, context, self.checks_spelling)
     }
+}
+
+fn concluded(model: Model, mut context: Context, checks_spelling: bool) -> Result<Parametric> {
+    if checks_spelling {
+        doubt_names(&model.names, || LooseEnds::of(&model), &|_| None, &mut context);
+    }
+    let model = context.conclude_with(model).map_err(unplaced)?;
+    context.parameters.into_chain(model, context.options)
 }
 
 /// The states so far. Looking each name up as it came would miss the cache, and a table that grows

@@ -216,9 +216,8 @@ impl Reader {
     pub fn scenario(mut self, scenario: Scenario) -> Self {
         for (name, value) in scenario.values() {
             self = match value {
-                ScenarioValue::Number(number) => self.set(name, number),
                 ScenarioValue::Truth(truth) => self.set_bool(name, *truth),
-                ScenarioValue::Name(_) => self,
+                other => other.number().into_iter().fold(self, |own, number| own.set(name, number)),
             };
         }
         self

@@ -9,4 +9,5 @@ pub(crate) mod dominators;
 pub(crate) mod groups;
 mod markowitz;
 pub(crate) mod ordering;
+pub(crate) mod postponed;
 pub(crate) mod rows;

@@ -1,14 +1,17 @@
 //! A sparse square matrix of natural numbers, or of formulas.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use dashu_int::ops::UnsignedAbs;
 use dashu_int::{IBig, UBig};
 use smallvec::SmallVec;
 
 use super::groups::Pattern;
+use super::postponed::{Postponed, corrected_sum};
 use crate::number::formula::Formula;
 use crate::number::naturals::Naturals;
+use crate::number::plain::PlainFloat;
 use crate::number::scalar::Scalar;
 use crate::number::sums::merge_repeats;
 
@@ -21,6 +24,8 @@ pub(crate) struct Rows {
     totals: Naturals,
     /// If there are formulas, they are the weights and the totals, and the numbers only hold their places.
     formulas: Option<Box<RowFormulas>>,
+    /// If there are floats, they stand for the weights and the totals, and no row is added.
+    postponed: Option<Arc<Postponed>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -37,7 +42,31 @@ impl Rows {
         weights: Naturals,
         totals: Naturals,
     ) -> Self {
-        Self { offsets, columns, weights, totals, formulas: None }
+        Self { offsets, columns, weights, totals, formulas: None, postponed: None }
+    }
+
+    /// Rows whose weights are the shortest decimals of some floats. Each row sums to about 1, or is empty.
+    pub(crate) fn of_floats(offsets: Vec<usize>, columns: Vec<u32>, floats: Vec<f64>) -> Self {
+        Self { offsets, columns, postponed: Some(Postponed::new(floats).into()), ..Self::empty() }
+    }
+
+    /// What each row [of floats](Self::of_floats) is multiplied by to make it whole.
+    pub(crate) fn scales(&self) -> Option<&Naturals> {
+        Some(&self.postponed.as_ref()?.exact(&self.offsets).scales)
+    }
+
+    /// Each entry's share of its row, within [`CHANCE_ROUNDINGS`](super::postponed::CHANCE_ROUNDINGS), unless it is too small
+    /// for that. There are no formulas.
+    pub(crate) fn chances(&self, row: usize) -> impl Iterator<Item = Option<f64>> {
+        let floats = self
+            .postponed
+            .as_ref()
+            .map(|own| (&own.floats, 1.0 / corrected_sum(&own.floats[self.span(row)])));
+        self.span(row).map(move |entry| match floats {
+            Some((floats, unit)) => Some(floats[entry] * unit),
+            None => f64::of_ratio(&self.weights.get(entry), &self.totals.get(row))
+                .map(|(chance, _)| chance),
+        })
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -60,14 +89,15 @@ impl Rows {
         Pattern { offsets: &self.offsets, columns: &self.columns }
     }
 
+    #[inline]
     pub(crate) fn weights(&self) -> &Naturals {
-        &self.weights
+        self.postponed.as_ref().map_or(&self.weights, |own| &own.exact(&self.offsets).weights)
     }
 
     /// A row's columns and weights.
     #[inline]
     pub(crate) fn row(&self, row: usize) -> impl ExactSizeIterator<Item = (usize, UBig)> + '_ {
-        self.span(row).map(|entry| (self.columns[entry] as usize, self.weights.get(entry)))
+        self.span(row).map(|entry| (self.columns[entry] as usize, self.weights().get(entry)))
     }
 
     /// Where an entry stands in [`Self::weights`], if it is not zero.
@@ -77,7 +107,7 @@ impl Rows {
     }
 
     pub(crate) fn weight(&self, row: usize, column: usize) -> UBig {
-        self.find(row, column).map_or(UBig::ZERO, |entry| self.weights.get(entry))
+        self.find(row, column).map_or(UBig::ZERO, |entry| self.weights().get(entry))
     }
 
     /// For each row, whether another row has an entry in its column.
@@ -100,7 +130,7 @@ impl Rows {
     #[inline]
     pub(crate) fn leaving(&self, row: usize) -> UBig {
         match self.find(row, row) {
-            Some(entry) => self.total(row) - self.weights.get(entry),
+            Some(entry) => self.total(row) - self.weights().get(entry),
             None => self.total(row),
         }
     }
@@ -113,7 +143,7 @@ impl Rows {
     #[inline]
     pub(crate) fn entry_as<C: Scalar>(&self, entry: usize) -> C {
         C::choose(
-            || self.weights.get(entry).into(),
+            || self.weights().get(entry).into(),
             || Some(&self.formulas.as_ref()?.weights[entry]),
         )
     }
@@ -185,7 +215,7 @@ impl Rows {
             );
         }
         self.push(
-            entries.into_iter().map(|(to, entry)| (to, other.weights.get(entry))),
+            entries.into_iter().map(|(to, entry)| (to, other.weights().get(entry))),
             row.map_or(UBig::ZERO, |row| other.total(row)),
         );
     }
@@ -269,6 +299,9 @@ impl Rows {
     /// A row's sum, which is 0 for an empty row. It includes any weight that leaks.
     #[inline]
     pub(crate) fn total(&self, row: usize) -> UBig {
-        self.totals.get(row)
+        self.postponed
+            .as_ref()
+            .map_or(&self.totals, |own| &own.exact(&self.offsets).totals)
+            .get(row)
     }
 }

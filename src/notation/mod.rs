@@ -6,4 +6,5 @@ pub(crate) mod flaw;
 pub(crate) mod numeral;
 pub(crate) mod printed;
 pub(crate) mod short;
+pub(crate) mod shortest;
 pub(crate) mod values;

@@ -103,7 +103,7 @@ fn product(a: &Interval, b: &Interval) -> Interval {
 }
 
 /// The call that a variable stands for, if it stands for one.
-fn call_in(variable: &str) -> Option<(Extreme, Vec<Formula>)> {
+pub(crate) fn call_in(variable: &str) -> Option<(Extreme, Vec<Formula>)> {
     let (name, inside) = variable.strip_suffix(')')?.split_once('(')?;
     let mut depth = 0;
     let ends_argument = |own: char| {

@@ -4,6 +4,7 @@
 //! `arithmetic`. `docs/solver.md` gives the whole argument.
 
 pub(crate) mod arithmetic;
+pub(crate) mod balls;
 pub(crate) mod block;
 pub(crate) mod both_ends;
 pub(crate) mod decimal;

@@ -1,5 +1,6 @@
 //! Working a question's figures out in fractions, decimals or formulas.
 
+pub(crate) mod batch;
 pub(crate) mod calculation;
 mod digits;
 pub(crate) mod figures;

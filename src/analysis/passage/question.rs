@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::calculation::{Passing, STEPS, dominators};
+use crate::analysis::dense::Chances;
 use crate::analysis::question::{Ask, Inquiry};
 use crate::analysis::starts::{Choice, Starts};
 use crate::analysis::table::{Axis, Field, Gaps, Table};
@@ -18,13 +19,19 @@ impl Ask for PassageOptions {
     fn answer(&self, inquiry: &Inquiry) -> Result<Table> {
         let &Inquiry { model, origins, .. } = inquiry;
         limits::check_answer(origins.states.len() as f64 * model.len() as f64, 0.0)?;
-        let evaluated =
-            inquiry.evaluate(&Passing { model, origins, dominators: &dominators(model) })?;
+
         let steps =
             Field::new(STEPS, model.by_clock("mean steps to {state}", "mean time to {state}"))
                 .along(Axis::of_states("state", 0..model.len()))
                 .with_gaps(Gaps::Infinite);
-        Ok(inquiry.table(vec![steps], evaluated))
+        let dense = Chances::of(inquiry).map(|chances| chances.passage_times(origins.states));
+        Ok(match dense.transpose()?.flatten() {
+            Some(floats) => Table::of_floats(steps, origins.states, floats),
+            None => {
+                let passing = Passing { model, origins, dominators: &dominators(model) };
+                inquiry.table(vec![steps], inquiry.evaluate(&passing)?)
+            }
+        })
     }
 
     /// The chain's own start does not count.

@@ -77,7 +77,7 @@ impl<'a> Slice<'a> {
 
     /// Without the gaps.
     pub(crate) fn figures(self) -> impl ExactSizeIterator<Item = (Place, &'a Cell)> + Clone {
-        self.listed.iter().map(|&(place, cell)| (place, &self.table.cells[cell as usize]))
+        self.listed.iter().map(|&(place, cell)| (place, &self.table.cells()[cell as usize]))
     }
 
     /// The members of the next axis that are listed, each with its slice.

@@ -1,9 +1,12 @@
 //! The options of `step`, and the schema of its answer.
 
 use crate::analysis::number_list::furthest;
+use dashu_ratio::RBig;
 use serde::Deserialize;
 
 use super::calculation::Tracing;
+use crate::analysis::dense::Chances;
+use crate::analysis::horizon;
 use crate::analysis::labels;
 use crate::analysis::number_list::{NumberList, joined};
 use crate::analysis::question::{Ask, Inquiry, if_changing};
@@ -67,10 +70,21 @@ impl Ask for StepOptions {
             .along(Axis { is_shown: wording.contains("{k}"), ..axis })
             .along(labels::axis(model, self.by_label, 0..model.original().len()))
             .with_gaps(Gaps::OmittedZero);
-        let labels = labels::of_states(model, self.by_label);
-        let tracing =
-            Tracing::new(model, inquiry.origins, key, &horizons, self.counts_visits, labels)?;
-        let mut table = inquiry.table(vec![field], inquiry.evaluate(&tracing)?);
+        let mut table = match self.in_dense_floats(inquiry, &horizons)? {
+            Some(floats) => Table::of_floats(field, inquiry.origins.states, floats),
+            None => {
+                let labels = labels::of_states(model, self.by_label);
+                let tracing = Tracing::new(
+                    model,
+                    inquiry.origins,
+                    key,
+                    &horizons,
+                    self.counts_visits,
+                    labels,
+                )?;
+                inquiry.table(vec![field], inquiry.evaluate(&tracing)?)
+            }
+        };
         if is_bare {
             table.about = Subjects::Unnamed;
         }
@@ -100,6 +114,15 @@ impl Ask for StepOptions {
 }
 
 impl StepOptions {
+    fn in_dense_floats(&self, inquiry: &Inquiry, horizons: &[RBig]) -> Result<Option<Vec<f64>>> {
+        let steps = horizons.iter().map(horizon::steps).collect::<Option<Vec<_>>>();
+        let Some(steps) = steps.filter(|_| !self.by_label && !self.counts_visits) else {
+            return Ok(None);
+        };
+        Chances::of(inquiry)
+            .map_or(Ok(None), |chances| chances.after(inquiry.origins.states, &steps))
+    }
+
     fn may_be_bare(&self) -> bool {
         !self.is_listed && joined("k", &self.steps).0.len() == 1
     }

@@ -1,5 +1,6 @@
 //! A log: a table with one observation on each line.
 
+use crate::graph::groups::Groups;
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
@@ -17,6 +18,7 @@ use crate::message::quoting::Quoted;
 use crate::number::convert::from_rational;
 use crate::{Error, Note, NoteKind, Remedy, Result, Setting};
 
+#[derive(Clone, Copy, Default)]
 struct Observation {
     time: i128,
     /// Ids and states go by their order of first appearance.
@@ -68,8 +70,12 @@ pub(super) fn read_log(
             Ok(())
         })
     })?;
-    // The sort is stable, so lines of one time stay in the file's order.
-    log.sort_by_key(|line| (line.id, line.time));
+    // The sorts are stable, so lines of one time stay in the file's order.
+    let mut by_id =
+        Groups::by_key(ids.len().max(1), log.iter().map(|line| (line.id as usize, *line)));
+    by_id.sort_each_by_key(|line| line.time);
+    drop(log);
+    let log = by_id.items();
     let (sequences, name) = (
         || log.chunk_by(|a, b| a.id == b.id),
         |line: &Observation| states.get(line.state as usize),
@@ -79,7 +85,8 @@ pub(super) fn read_log(
         let clock = Clock::new(from_rational(every) * IBig::from(times.unit()), sequences())?;
         sequences().for_each(|sequence| tally.add(clock.looks_at(sequence).map(name)));
     } else {
-        sequences().for_each(|sequence| tally.add(sequence.iter().map(name)));
+        let numbered = sequences().map(|sequence| sequence.iter().map(|line| line.state));
+        tally.add_numbered(states.iter().collect(), numbered);
         let gaps = successive().map(|[a, b]| b.time.abs_diff(a.time));
         context.notes.extend(note_on_gaps(gaps).filter(|_| !options.rates));
     }

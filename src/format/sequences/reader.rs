@@ -1,5 +1,7 @@
 //! From a text of example sequences to a fitted chain, with options.
 
+use crate::format::frame::{Frame, in_its_row};
+use crate::format::text::tabular::RowSource;
 use num_traits::Signed;
 
 use super::columns::read_columns;
@@ -39,7 +41,13 @@ impl Sequences {
         let options =
             Options { as_is: self.as_is, selection: self.selection.clone(), ..Options::default() };
         let source = Source::of(bytes, None, &options)?;
-        self.read(&source, &mut Context::new(&options)).map_err(|fault| source.error(None, fault))
+        let (text, mut context) = (source.text(), Context::new(&options));
+        context.doubts.extend(source.hidden_cells(&options, |_| self.examples != Examples::Lines));
+        let chain = match text.trim_start() {
+            "" => Err(Fault::new("the input is empty").advising("give one sequence on each line")),
+            _ => self.read(text, &source.cells(), &mut context),
+        };
+        chain.map_err(|fault| source.error(None, fault))
     }
 
     /// [`Self::fit`] for sequences that are split already, so that `examples` and `by` do not apply.
@@ -57,6 +65,37 @@ impl Sequences {
         self.check()?;
         let mut tally = Tally::new(self);
         sequences.into_iter().for_each(|sequence| tally.add(sequence.into_iter()));
+        self.finish_each(tally)
+    }
+
+    /// [`Self::fit_each`] for symbols that go by their numbers among some names. It is many times as fast on long sequences.
+    ///
+    /// # Panics
+    /// If a number has no name.
+    pub fn fit_numbered<'a>(
+        &'a self,
+        names: &[&'a str],
+        sequences: impl Iterator<Item: ExactSizeIterator<Item = u32>>,
+    ) -> Result<Chain> {
+        self.check()?;
+        let mut tally = Tally::new(self);
+        tally.add_numbered(
+            names.into(),
+            sequences
+                .map(|sequence| sequence.inspect(|&own| assert!((own as usize) < names.len()))),
+        );
+        self.finish_each(tally)
+    }
+
+    /// [`Self::fit`] for a log, a panel or a table of paths that is in memory.
+    pub fn fit_frame(&self, mut frame: Frame) -> Result<Chain> {
+        self.check()?;
+        frame.tidy();
+        let options = Options { as_is: self.as_is, ..Options::default() };
+        self.read("", &frame, &mut Context::new(&options)).map_err(in_its_row)
+    }
+
+    fn finish_each(&self, tally: Tally) -> Result<Chain> {
         let mut notes = Vec::from_iter(tally.note_on_gaps());
         let no_moves = || Error::unsuitable(NO_MOVES, Remedy::edit("give longer sequences"));
         let mut chain = tally.finish(&self.closing_symbols())?.ok_or_else(no_moves)?;
@@ -112,12 +151,8 @@ impl Sequences {
         Ok(())
     }
 
-    fn read(&self, source: &Source, context: &mut Context) -> Parsed<Chain> {
-        let (text, cells) = (source.text(), source.cells());
-        if text.trim_start().is_empty() {
-            return Err(Fault::new("the input is empty").advising("give one sequence on each line"));
-        }
-        let file = Tabular::new(&cells, &self.selection.where_is)?;
+    fn read(&self, text: &str, cells: &dyn RowSource, context: &mut Context) -> Parsed<Chain> {
+        let file = Tabular::new(cells, &self.selection.where_is)?;
         let (mut tally, mut by) = (Tally::new(self), None);
         match &self.examples {
             Examples::Lines if self.by == Some(Symbols::Columns) => {
@@ -145,9 +180,7 @@ impl Sequences {
                 )?);
             }
         }
-        context
-            .doubts
-            .extend(source.hidden_cells(context.options, |_| self.examples != Examples::Lines));
+
         context.check_doubts()?;
         let mut notes = std::mem::take(&mut context.notes);
         notes.extend(tally.note_on_gaps());

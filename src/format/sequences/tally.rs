@@ -56,6 +56,26 @@ impl<'a> Tally<'a> {
         self.add_with_outcome(values, None, 1);
     }
 
+    /// Adds sequences whose symbols go by their numbers among some names.
+    pub(super) fn add_numbered<'s>(
+        &mut self,
+        mut names: Vec<&'s str>,
+        sequences: impl Iterator<Item: ExactSizeIterator<Item = u32>>,
+    ) where
+        'a: 's,
+    {
+        let Sequences { end, lag, each_step, .. } = self.options;
+        let has_gaps = names.iter().any(|name| name.is_empty() || self.is_missing(name));
+        if has_gaps || lag.get() > 1 || *each_step || !self.fitter.takes_numbered(names.len()) {
+            return sequences
+                .for_each(|sequence| self.add(sequence.map(|symbol| names[symbol as usize])));
+        }
+        let closing = end.as_ref().map(|_| names.len() as u32);
+        names.extend(end.as_deref());
+        let sequences = sequences.filter(|sequence| sequence.len() > 0);
+        self.fitter.add_numbered(&names, sequences.map(|sequence| sequence.chain(closing)));
+    }
+
     /// Adds a text's lines as one sequence.
     pub(super) fn add_column(&mut self, text: &str) {
         self.add(lines_as_cells(text).map(unwrapped));

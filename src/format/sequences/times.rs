@@ -38,7 +38,9 @@ impl Times {
 
     /// A key that is larger for a later time. The fault has no offset yet.
     pub(super) fn key(&mut self, cell: &str, numbers: &CellParser) -> Parsed<i128> {
-        let (scale, key) = match iso_time(cell) {
+        let whole =
+            cell.parse::<u64>().ok().map(|whole| (Scale::Number, i128::from(whole) * TICKS_IN_ONE));
+        let (scale, key) = match whole.or_else(|| iso_time(cell)) {
             Some(time) => time,
             // As fractions, 01/2024 and 12/2023 would be put in the wrong order.
             None if is_number(cell) && !cell.contains('/') => {

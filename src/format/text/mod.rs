@@ -26,3 +26,5 @@ pub(crate) mod sums;
 pub(crate) mod suspect_names;
 pub(crate) mod tabular;
 pub(crate) mod written;
+
+pub(super) use rounding::plain_rows;

@@ -1,5 +1,5 @@
 //! Dense products of floats. They are plain loops of a shape that the compiler turns into vector
-//! instructions, inside [`Kernel::run`]. They only ever make guesses, so how they round is free.
+//! instructions, inside [`Kernel::run`]. How they round is free, so a proof must allow for either way.
 //! Call them from `for` loops: a closure may be compiled without the instructions.
 
 use super::kernel::Kernel;

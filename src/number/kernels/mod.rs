@@ -13,6 +13,7 @@ mod kernel;
 mod layout;
 #[cfg(target_arch = "x86_64")]
 mod lines;
+pub(crate) mod matrix;
 mod modulus;
 #[cfg(target_arch = "x86_64")]
 mod montgomery;

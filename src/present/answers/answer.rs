@@ -27,6 +27,7 @@ struct Whole {
 pub(super) type Finer = Box<dyn Fn() -> Result<Arc<Table>> + Send + Sync>;
 
 /// Where the names of the states and the facts about the chain come from.
+#[derive(Clone)]
 pub(super) enum Source {
     Chain(Chain),
     /// The names of just the states in the table, by ascending position, and each fact's key and JSON.

@@ -89,7 +89,7 @@ pub(super) fn value_cell(value: &ScenarioValue) -> String {
         (ScenarioValue::Number(exact), text) if text.contains('/') => {
             decimal(exact, DECIMAL_DIGITS)
         }
-        (ScenarioValue::Number(_), text) => text,
+        (ScenarioValue::Number(_) | ScenarioValue::Float(_), text) => text,
         (_, text) => as_cell(&text).into(),
     }
 }

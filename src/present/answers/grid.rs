@@ -202,6 +202,17 @@ impl<'a> Grid<'a> {
     pub fn floats(&self) -> Result<Option<Vec<f64>>> {
         let (table, columns) =
             (self.answer.finer_table()?.unwrap_or(self.answer.table()), self.column_count());
+        let whole = self
+            .answer
+            .records
+            .clone()
+            .map(|record| table.floats(record))
+            .collect::<Option<Vec<_>>>();
+        if let Some(whole) = whole.filter(|all| {
+            all.iter().map(|own| own.len()).sum::<usize>() == self.row_count() * columns
+        }) {
+            return Ok(Some(whole.concat()));
+        }
         let mut floats = vec![0.0; self.row_count() * columns];
         let work = CELL_WORK * floats.len();
         let filled = parallel::try_map(

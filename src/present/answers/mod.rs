@@ -1,6 +1,7 @@
 //! Answers as text, JSON and CSV, and as values for a program. Each is written once, for any schema.
 
 mod answer;
+mod batches;
 mod breakdown;
 mod check_text;
 mod csv;

@@ -1,5 +1,6 @@
 //! A question that is chosen while the program runs, as a command line or a binding chooses one.
 
+use super::batches::Batched;
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -106,7 +107,11 @@ impl Question {
         starts: &Starts,
         precision: Precision,
     ) -> Result<Sweep> {
-        Sweep::run(scenarios, |scenario| self.ask(&chain.in_scenario(scenario)?, starts, precision))
+        let batched = (precision == Precision::Floats)
+            .then(|| Batched::new(&*self.0, chain, &scenarios, starts));
+        Sweep::completing(batched.flatten(), scenarios, |scenario| {
+            self.ask(&chain.in_scenario(scenario)?, starts, precision)
+        })
     }
 
     /// Whether the answer is sure to come at once, so that it is not worth watching or moving to

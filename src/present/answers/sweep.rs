@@ -2,10 +2,13 @@
 
 use std::io;
 use std::io::Write;
+use std::sync::OnceLock;
 
 use foldhash::HashSet;
 
 use super::answer::Answer;
+use super::batches::Batched;
+use super::grid::{Grid, check_cells};
 use super::json::inner;
 use super::lines::lines;
 use super::preview::MAX_ROWS;
@@ -23,10 +26,29 @@ use crate::{Error, Note, Remedy, Result};
 #[derive(Clone, Debug)]
 pub struct Sweep {
     scenarios: Scenarios,
-    answers: Vec<Answer>,
+    answers: OnceLock<Vec<Answer>>,
+    /// If this holds all the figures, the `answers` wait until they are read.
+    batched: Option<Batched>,
 }
 
 impl Sweep {
+    /// What is not proved in the batches is asked for in its own scenario.
+    pub(super) fn completing(
+        batched: Option<Batched>,
+        scenarios: Scenarios,
+        ask: impl Fn(Scenario) -> Result<Answer> + Sync,
+    ) -> Result<Self> {
+        if batched.as_ref().is_some_and(Batched::is_proved) {
+            return Ok(Self { scenarios, answers: OnceLock::new(), batched });
+        }
+        Self::run(scenarios, |scenario| {
+            batched
+                .as_ref()
+                .and_then(|all| all.answer(scenario.number))
+                .map_or_else(|| ask(scenario), Ok)
+        })
+    }
+
     /// Asks in each scenario, on every core. The answers do not keep their chains.
     ///
     /// # Errors
@@ -36,7 +58,7 @@ impl Sweep {
         ask: impl Fn(Scenario) -> Result<Answer> + Sync,
     ) -> Result<Self> {
         let answers = scenarios.run(|scenario| ask(scenario).map(Answer::detached))?;
-        Ok(Self { scenarios, answers })
+        Self::of(scenarios, answers)
     }
 
     /// From answers to one question that were found elsewhere, in the order of the scenarios.
@@ -50,7 +72,9 @@ impl Sweep {
                 Remedy::edit("give one for each"),
             )
         };
-        (scenarios.len() == answers.len()).then_some(Self { scenarios, answers }).ok_or_else(misfit)
+        let answers =
+            Some(answers).filter(|all| all.len() == scenarios.len()).ok_or_else(misfit)?;
+        Ok(Self { scenarios, answers: answers.into(), batched: None })
     }
 
     /// What the answers are for.
@@ -60,12 +84,29 @@ impl Sweep {
 
     /// One for each scenario, in order.
     pub fn answers(&self) -> &[Answer] {
-        &self.answers
+        let answer = |scenario| self.batched.as_ref()?.answer(scenario);
+        self.answers.get_or_init(|| (0..self.scenarios.len()).filter_map(answer).collect())
+    }
+
+    /// If all the scenarios were worked out at once, as floats of a small chain are: the rows and columns that each has, and
+    /// the floats of [`Self::grid`]. This makes no answer for any of them.
+    ///
+    /// # Errors
+    /// Those of [`Self::grid`].
+    pub fn shared_grid(&self, key: Option<&str>) -> Result<Option<(Grid<'_>, Vec<f64>)>> {
+        let Some(batched) = &self.batched else { return Ok(None) };
+        let grid = batched.pattern.grid(key)?;
+        check_cells([grid.shape()[0].saturating_mul(self.scenarios.len()), grid.shape()[1]])?;
+        let floats = batched.floats(&grid);
+        Ok(Some((grid, floats)))
     }
 
     /// Those of all the answers, once each.
     pub fn notes(&self) -> Vec<Note> {
-        distinct(self.answers.iter().flat_map(Answer::notes))
+        match &self.batched {
+            Some(batched) => batched.pattern.notes().into(),
+            None => distinct(self.answers().iter().flat_map(Answer::notes)),
+        }
     }
 
     /// Writes the answers, with a column for each name, and returns the notes that their reader should see.
@@ -74,18 +115,18 @@ impl Sweep {
     /// Those of [`Answer::write`].
     pub fn write(&self, style: Style, mut output: impl Write) -> io::Result<Vec<Note>> {
         let (output, is_wide): (&mut dyn Write, _) =
-            (&mut output, style.is_wide && self.answers[0].has_wide_layout());
+            (&mut output, style.is_wide && self.answers()[0].has_wide_layout());
         let grid = || self.grid(None).map_err(io::Error::other);
         match style.layout {
             Layout::Json => {
-                write_json(output, &self.scenarios, &|number| self.answers[number].members())
+                write_json(output, &self.scenarios, &|number| self.answers()[number].members())
             }
             Layout::Text if is_wide => {
                 wide::lay_out(&grid()?, usize::MAX).write(output, style.has_bold_headings)
             }
             Layout::Csv if is_wide => wide::write_csv(output, &grid()?),
             Layout::Text => self.lay_out(style, usize::MAX).write(output, style.has_bold_headings),
-            Layout::Csv => csv::write(output, &self.scenarios, &self.answers),
+            Layout::Csv => csv::write(output, &self.scenarios, self.answers()),
         }?;
         Ok(self.notes())
     }
@@ -93,11 +134,11 @@ impl Sweep {
     /// About a screenful, as text or as an HTML fragment.
     pub fn preview(&self, style: Style, is_html: bool) -> String {
         let mut sheet = self.lay_out(style, MAX_ROWS);
-        if sheet.rows.len() > MAX_ROWS + 1 || self.answers.len() > MAX_ROWS {
+        if sheet.rows.len() > MAX_ROWS + 1 || self.answers().len() > MAX_ROWS {
             sheet.rows.truncate(MAX_ROWS + 1);
             sheet.footnotes.push(format!(
                 "These are only the first rows of {} scenarios.",
-                self.answers.len()
+                self.answers().len()
             ));
         }
         if is_html { sheet.to_html() } else { in_memory(|output| sheet.write(output, false)) }
@@ -107,7 +148,7 @@ impl Sweep {
     fn lay_out(&self, style: Style, most: usize) -> Sheet {
         let sheet =
             |answer| text::lay_out(answer, style, lines(answer, true).take(most.saturating_add(1)));
-        stacked(&self.scenarios, self.answers.iter().take(most).map(sheet).collect())
+        stacked(&self.scenarios, self.answers().iter().take(most).map(sheet).collect())
     }
 }
 
@@ -155,7 +196,9 @@ pub(super) fn write_json(
 ) -> io::Result<()> {
     let object = |number: usize| {
         let set = scenarios.at(number).values().map(|(name, value)| match value {
-            ScenarioValue::Number(number) => (name, serde_json::json!(number.to_string())),
+            ScenarioValue::Number(_) | ScenarioValue::Float(_) => {
+                (name, serde_json::json!(value.number().map(|own| own.to_string())))
+            }
             ScenarioValue::Truth(truth) => (name, serde_json::json!(truth)),
             ScenarioValue::Name(words) => (name, serde_json::json!(words)),
         });

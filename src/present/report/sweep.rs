@@ -5,11 +5,11 @@ use super::page::with_a_start;
 use super::trace::from_start;
 use crate::analysis::ObjectiveOptions;
 use crate::analysis::starts::Choice;
-use crate::chain::{Scenario, ScenarioValue, Scenarios};
+use crate::chain::{Scenario, Scenarios};
 use crate::present::Question;
 use crate::present::pictures::shown;
 use crate::present::style::TEXT_DIGITS;
-use crate::{Chain, Error, Numeric, Parametric, Precision, Remedy, Result};
+use crate::{Chain, Error, Parametric, Precision, Remedy, Result};
 
 /// A web page that draws the objective of a `sensitivity` question against the one name of some scenarios. The start is
 /// that of [`report`](super::report).
@@ -35,7 +35,9 @@ pub(crate) fn objective_page(
     chain_in: &(dyn Fn(Scenario) -> Result<Chain> + Sync),
 ) -> Result<String> {
     let position = |scenario: Scenario| match Vec::from_iter(scenario.values())[..] {
-        [(_, value @ ScenarioValue::Number(number))] => Ok((number.as_f64(), value.to_string())),
+        [(name, value)] if value.number().is_some() => {
+            Ok((scenario.nearest_float(name), value.to_string()))
+        }
         _ => Err(Error::unsuitable(
             "a report draws its objective against the numbers of one name",
             Remedy::edit("sweep just one"),

@@ -9,10 +9,10 @@ use crate::{Note, NoteKind, Remedy, Setting};
 
 /// A leftover is a smaller probability than the first, and the rest of its row are larger ones than the second.
 const LARGEST_LEFTOVER: f64 = 1e-15;
-const LEAST_OTHER: f64 = 1e-9;
+pub(super) const LEAST_OTHER: f64 = 1e-9;
 
 /// Rows sum to 1 or to 100.
-const LARGEST_IN_PERCENT: f64 = 100.0 * LARGEST_LEFTOVER;
+pub(super) const LARGEST_IN_PERCENT: f64 = 100.0 * LARGEST_LEFTOVER;
 
 pub(crate) fn could_be_leftover(decimal: &PrintedDecimal) -> bool {
     decimal.float < LARGEST_IN_PERCENT

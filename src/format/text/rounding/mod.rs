@@ -16,6 +16,7 @@
 mod allowance;
 mod floats;
 mod leftovers;
+mod plain;
 mod precision;
 mod repair;
 mod simple_fraction;
@@ -23,4 +24,5 @@ mod verdicts;
 
 pub(super) use floats::Floats;
 pub(super) use leftovers::{clear_leftovers, could_be_leftover, note_on_leftovers};
+pub(crate) use plain::plain_rows;
 pub(super) use repair::Rounding;

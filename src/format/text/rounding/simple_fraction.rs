@@ -1,5 +1,7 @@
 //! Finding the simple fraction that a rounded weight came from.
 
+use std::ops::RangeInclusive;
+
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 use dashu_ratio::RBig;
@@ -34,6 +36,16 @@ impl Convergent {
 /// By Legendre's theorem, a fraction p/q within 1/(2q²) of a number is a convergent of the number's
 /// continued fraction. A simple one is far nearer than that, so only the convergents are tried.
 pub(super) fn simple_fraction(top: &UBig, bottom: &UBig, error: f64) -> Option<Convergent> {
+    convergent_near(top, bottom, error, error)
+}
+
+/// Whether there may be a [`simple_fraction`] at some error in a range.
+pub(super) fn may_be_simple(top: &UBig, bottom: &UBig, errors: RangeInclusive<f64>) -> bool {
+    convergent_near(top, bottom, *errors.start(), *errors.end()).is_some()
+}
+
+/// The `error` bounds its denominator, and the `distance` how far off it is.
+fn convergent_near(top: &UBig, bottom: &UBig, error: f64, distance: f64) -> Option<Convergent> {
     // Euclid's algorithm gives the terms. The bits after the first 64 are far below any error.
     let (mut dividend, mut divisor) = leading_bits(top, bottom);
     let scale = divisor as f64;
@@ -50,7 +62,7 @@ pub(super) fn simple_fraction(top: &UBig, bottom: &UBig, error: f64) -> Option<C
             return None;
         }
         // The convergent is off by remainder / (scale × denominator).
-        if next.top > 0 && remainder as f64 <= error * scale * denominator * LEEWAY {
+        if next.top > 0 && remainder as f64 <= distance * scale * denominator * LEEWAY {
             return Some(next);
         }
         (previous, current) = (current, next);
