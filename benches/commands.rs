@@ -8,7 +8,9 @@ use std::time::Duration;
 use absorb::generate::Mulberry32;
 use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
 use rand::RngExt;
-use shapes::{Moves, edge_list, grid, line, sentences, with_parameter};
+use shapes::{
+    COHORT, Moves, ageing, draws, edge_list, grid, life_table, line, sentences, with_parameter,
+};
 
 const COMMANDS: &[&str] = &[
     "solve open --from 0",
@@ -36,6 +38,13 @@ const COMMANDS: &[&str] = &[
     "sensitivity open --from 0 --steps --digits 10",
     "sensitivity formulas --from 0 --steps --by parameters --set p=1/2",
     "solve formulas --from 0 --format json",
+    "total cohort --scenarios draws --from well --reward cost --within 75 --discount-rate 3% --digits 6",
+    "total ageing --schedule ages --then last --from 0 --reward cost --within 1200 --digits 6",
+    "total gold --from 7 --reward gold --within 100 --variance --quantile 0.5 --digits 6",
+    "tune ageing --from 0 --find m=0..0.5 --steps --equal 70",
+    "sensitivity open --from 0 --steps --by counts --digits 6",
+    "best bets --from 1 --min --steps --digits 10",
+    "verify queues --property T=?[F\"full\"] --digits 10",
     "explain small",
     "sample closed --from 0 --seed 1 --length 1e5",
     "fit words --order 2",
@@ -64,6 +73,31 @@ fn web(states: usize) -> Moves {
     moves
 }
 
+/// A decision process on a line, where a bold step is longer and less sure.
+fn bets(states: usize) -> String {
+    let row = |from: usize| {
+        let up = |by: usize| states.min(from + by);
+        format!(
+            "{from},safe,{},5\n{from},safe,{},4\n{from},bold,{},2\n{from},bold,{},3\n",
+            up(1),
+            from - 1,
+            up(3),
+            from - 1
+        )
+    };
+    format!("from,action,to,weight\n{}", String::from_iter((1..states).map(row)))
+}
+
+/// Two queues in the PRISM language.
+fn queues(room: usize) -> String {
+    let module = |name: &str| {
+        format!(
+            "module {name}_queue\n{name} : [0..{room}];\n[] {name} < {room} -> 0.6 : ({name}' = {name} + 1) + 0.4 : ({name}' = max({name} - 1, 0));\nendmodule\n"
+        )
+    };
+    format!("dtmc\n{}{}label \"full\" = x = {room} & y = {room};\n", module("x"), module("y"))
+}
+
 fn commands(criterion: &mut Criterion) {
     for (size, side) in [("small", 4), ("large", 50)] {
         let folder = tempfile::tempdir().unwrap();
@@ -79,6 +113,12 @@ fn commands(criterion: &mut Criterion) {
                 edge_list(&grid(side, false)).replace('\n', ",1\n").replacen(",1", ",gold", 1),
             ),
             ("formulas", with_parameter(&grid(side.min(12), false))),
+            ("cohort", COHORT.into()),
+            ("draws", draws(4 * side * side)),
+            ("ageing", ageing(2 * side)),
+            ("ages", life_table(24 * side)),
+            ("bets", bets(40 * side * side)),
+            ("queues", queues(6 * side)),
             ("small", edge_list(&grid(2, false))),
             ("words", sentences(side * side)),
         ];

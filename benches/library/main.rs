@@ -6,6 +6,7 @@ mod sampling;
 #[path = "../shapes/mod.rs"]
 mod shapes;
 mod solving;
+mod studies;
 
 use std::time::Duration;
 
@@ -18,6 +19,6 @@ criterion_group! {
         .warm_up_time(Duration::from_millis(300))
         .measurement_time(Duration::from_secs(1));
     targets = solving::puzzle, solving::scale, questions::numbers, questions::formulas,
-        questions::others, reading::formats, sampling::steps
+        questions::others, reading::formats, sampling::steps, studies::studies
 }
 criterion_main!(benches);

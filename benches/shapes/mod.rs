@@ -57,3 +57,35 @@ pub fn sentences(count: usize) -> String {
     let mut word = |_| format!("w{}", 100_000 / random.random_range(1..100_000));
     (0..count).map(|_| (0..20).map(&mut word).collect::<Vec<_>>().join(" ") + "\n").collect()
 }
+
+pub const COHORT: &str = "from,to,probability,cost\nwell,well,1-a-b,100\nwell,ill,a,100\nwell,dead,b,100\n\
+    ill,ill,1-c,1000\nill,dead,c,1000\n";
+
+/// Scenarios for the [`COHORT`].
+pub fn draws(count: usize) -> String {
+    let mut random = Mulberry32::new(1);
+    let mut chance = || random.random_range(0.05..0.15);
+    let rows = (0..count).map(|_| format!("{},{},{}\n", chance(), chance(), chance()));
+    format!("a,b,c\n{}", String::from_iter(rows))
+}
+
+/// Stages of an illness, each of which is left for the next or, with the chance `m`, for the last.
+pub fn ageing(states: usize) -> String {
+    let last = states - 1;
+    let row = |from: usize| {
+        format!(
+            "{from},{from},0.9-m,{from}\n{from},{},0.1,{from}\n{from},{last},m,0\n",
+            (from + 1) % last
+        )
+    };
+    format!("from,to,probability,cost\n{}", String::from_iter((0..last).map(row)))
+}
+
+pub fn life_table(steps: usize) -> String {
+    format!(
+        "m\n{}",
+        String::from_iter(
+            (1..=steps).map(|step| format!("{:.8}\n", 0.004 * step as f64 / steps as f64))
+        )
+    )
+}
