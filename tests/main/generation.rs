@@ -310,7 +310,7 @@ fn rows_of_csv_are_equally_long() {
 /// What the manual's JavaScript prints for a chain file, or `None` on a machine without Node.js.
 #[cfg(feature = "cli")]
 fn in_javascript(json: &str) -> Option<String> {
-    let page = include_str!("../../docs/maps.md");
+    let page = include_str!("../../docs/learn/maps.md");
     let code = page.split("```js\n").nth(1).unwrap().split("```").next().unwrap();
     let script = format!(
         "{code} try {{

@@ -1,4 +1,4 @@
-//! The source keeps to its layers: see "The code" in `docs/solver.md`.
+//! The source keeps to its layers: see `docs/internals/code.md`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
