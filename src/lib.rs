@@ -34,7 +34,7 @@
 //! [`analysis`] describes the errors and the costs that all questions share.
 //! Large problems run on rayon's global pool, and small ones never start it.
 
-// `docs/solver.md` lists these modules in the order that they build on each other.
+// `docs/internals/code.md` lists these modules in the order that they build on each other.
 pub mod analysis;
 mod chain;
 #[cfg(feature = "cli")]

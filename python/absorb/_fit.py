@@ -165,8 +165,8 @@ class _Numbered(NamedTuple):
 
 
 def _numbered(examples: list[Any], end: Hashable) -> _Numbered:
-    positions: dict[Hashable, int] = {} if end is None else {end: 0}
     try:
+        positions: dict[Hashable, int] = {} if end is None else {end: 0}
         each = [[positions.setdefault(symbol, len(positions)) for symbol in _items(example)] for example in examples]
     except TypeError as error:
         remedy = "give a list of sequences of hashable states, such as [sequence] for just one"

@@ -32,6 +32,10 @@ mod work;
 
 use pyo3::prelude::*;
 
+/// It keeps freed memory. Page faults are otherwise over a third of the time of a dense matrix.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[pymodule]
 mod _native {
     use std::ffi::OsString;

@@ -1,4 +1,4 @@
-//! Chain files and numbers as text. `docs/formats.md` shows each format.
+//! Chain files and numbers as text. `docs/input/formats.md` shows each format.
 //!
 //! ```
 //! let chain: absorb::Chain = "from,to,weight\nCave,Boss,70%\nCave,Dead,30%".parse()?;

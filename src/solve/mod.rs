@@ -1,7 +1,7 @@
 //! Linear systems. This folder knows matrices, not chains.
 //!
 //! A `system` orders the components, and a `substitution` solves them one after another in some
-//! `arithmetic`. `docs/solver.md` gives the whole argument.
+//! `arithmetic`. `docs/internals/solver.md` gives the whole argument.
 
 pub(crate) mod arithmetic;
 pub(crate) mod balls;

@@ -21,7 +21,7 @@ use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::{Quoted, list};
 use crate::{Action, AnyChain, Chain, Error, Note, NoteKind, Precision, Remedy, Result, Setting};
 
-/// Some properties in PRISM's language, which `docs/properties.md` describes.
+/// Some properties in PRISM's language, which `docs/questions/properties.md` describes.
 ///
 /// ```
 /// use absorb::verify::{Outcome, Properties};

@@ -184,3 +184,20 @@ fn what_has_no_meaning_with_rates_is_refused() {
     let chosen = chain.step(1).precision(Precision::Exact).from("up").unwrap();
     assert_eq!(chosen.get("up").unwrap().to_string(), "0.135335");
 }
+
+/// Thirty digits take the leaps in long floats, and eight take those in pairs of plain ones.
+#[test]
+fn far_times_in_a_stiff_queue_have_the_digits_of_a_finer_answer() {
+    let moves = (0..14).map(|k| format!("q{k},q{},1,{k}\nq{k},q{},7,0\n", k + 1, k.max(1) - 1));
+    let queue: Chain = format!("from,to,rate,cost\n{}", String::from_iter(moves)).parse().unwrap();
+    let times = ["0", "1e-3", "12345678.9", "3e11"].map(number);
+    let figures = |digits| {
+        let time = queue.time().within(&times).digits(digits).from("q0").unwrap();
+        let total = queue.total("cost").within(&times).digits(digits).all().unwrap();
+        let all = [time.within(), total[0].of("cost").unwrap()].concat();
+        Vec::from_iter(
+            all.iter().map(|figure| absorb::format::decimal(&number(&figure.to_string()), 8)),
+        )
+    };
+    assert_eq!(figures(8), figures(30));
+}

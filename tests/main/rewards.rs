@@ -236,3 +236,23 @@ fn a_quantile_at_the_chance_of_arriving_is_the_most_that_can_be_earned() {
     assert_eq!(time.quantile_amounts(), [Some(number("0")), Some(number("7")), None]);
     assert_eq!(chain.passage().from("a").unwrap().steps_to("b").unwrap(), Mean::Infinite);
 }
+
+/// There are too many totals to list quickly, and the move from b to c is free.
+#[test]
+fn a_few_digits_of_a_quantile_are_those_of_the_exact_one() {
+    let moves = "a,a,5,10007\na,b,1,23017\nb,b,1,0\nb,c,2,0\nb,a,1,31033\nc,a,3,47057\nc,c,1,13001\nc,won,1,0";
+    let chain: Chain = format!("from,to,weight,cost\n{moves}").parse().unwrap();
+    let time = || chain.time().reward("cost").quantiles(["0.3", "0.5", "0.55"].map(number));
+    let exact = time().from("a").unwrap();
+    for digits in [1, 2, 3] {
+        let rounded = time().digits(digits).from("a").unwrap();
+        for (rounded, exact) in
+            rounded.quantile_amounts().iter().flatten().zip(exact.quantile_amounts())
+        {
+            assert_eq!(
+                rounded.to_string(),
+                absorb::format::decimal(exact.as_ref().unwrap(), digits)
+            );
+        }
+    }
+}

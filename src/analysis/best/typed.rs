@@ -16,7 +16,7 @@ builder!(BestQuestion(BestOptions), see: "Process::maximize");
 
 impl<S: StateType> Process<S> {
     /// Asks for the policy that makes an objective as large as possible, and for its value. The options choose the
-    /// objective, as `docs/choices.md` describes: the chance of a `target`, the `steps` or a `reward` until it, or a
+    /// objective, as `docs/questions/choices.md` describes: the chance of a `target`, the `steps` or a `reward` until it, or a
     /// reward `within` a horizon, with a discount, for ever or in the `long_run`.
     ///
     /// ```

@@ -7,6 +7,8 @@
 //! - It is in the class where the chain is sure to stop. With π(j) its long-run share,
 //!   m(i, j) = t(i) − t(j) + (N(j, j) − N(i, j))/π(j).
 
+use std::cell::OnceCell;
+
 use crate::Result;
 use crate::analysis::evaluation::calculation::{Calculation, Size};
 use crate::analysis::evaluation::figures::Figures;
@@ -31,7 +33,7 @@ fn is_stop(model: &Model, state: usize) -> bool {
 }
 
 /// For each state, the next one that lies on every path from it to a stop.
-pub(super) fn dominators(model: &Model) -> Vec<Option<u32>> {
+fn dominators(model: &Model) -> Vec<Option<u32>> {
     post_dominators(&model.rows, |state| is_stop(model, state))
 }
 
@@ -39,7 +41,8 @@ pub(super) fn dominators(model: &Model) -> Vec<Option<u32>> {
 pub(super) struct Passing<'a> {
     pub(super) model: &'a Model,
     pub(super) origins: Origins<'a>,
-    pub(super) dominators: &'a [Option<u32>],
+    /// They are found only once the size of the classes has been checked.
+    pub(super) dominators: &'a OnceCell<Vec<Option<u32>>>,
 }
 
 /// What the times are made of. X is N with each column divided by its state's duration.
@@ -148,8 +151,8 @@ impl Passing<'_> {
     /// The states that a start is sure to reach, itself included.
     fn surely_reached(&self, start: usize) -> Vec<u32> {
         let classes = self.model.classes();
-        let way =
-            std::iter::successors(Some(start as u32), |&state| self.dominators[state as usize]);
+        let dominators = self.dominators.get_or_init(|| dominators(self.model));
+        let way = std::iter::successors(Some(start as u32), |&state| dominators[state as usize]);
         let mut states: Vec<_> = way.collect();
         if let Some(class) = states.last().and_then(|&last| classes.outcome_of(last as usize)) {
             states.retain(|&state| classes.outcome_of(state as usize).is_none());

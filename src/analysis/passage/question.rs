@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::calculation::{Passing, STEPS, dominators};
+use super::calculation::{Passing, STEPS};
 use crate::analysis::dense::Chances;
 use crate::analysis::question::{Ask, Inquiry};
 use crate::analysis::starts::{Choice, Starts};
@@ -28,7 +28,7 @@ impl Ask for PassageOptions {
         Ok(match dense.transpose()?.flatten() {
             Some(floats) => Table::of_floats(steps, origins.states, floats),
             None => {
-                let passing = Passing { model, origins, dominators: &dominators(model) };
+                let passing = Passing { model, origins, dominators: &Default::default() };
                 inquiry.table(vec![steps], inquiry.evaluate(&passing)?)
             }
         })

@@ -7,12 +7,14 @@ use dashu_int::ops::{BitTest, UnsignedAbs};
 use dashu_ratio::RBig;
 
 use super::costs::Numbers;
+use super::floats::Exponential;
 use super::planner::Planner;
 use super::poisson::{Mixer, reading_work, size_of, window_length};
 use super::squaring::{Squaring, product_work};
 use super::transitions::Transitions;
 use super::way::{Attempt, MAX_WORK, Reading, Setback};
 use crate::graph::groups::Groups;
+use crate::number::plain::Approximation;
 use crate::solve::arithmetic::Arithmetic;
 use crate::solve::block::Sparse;
 use crate::{Action, Error, Remedy, Result};
@@ -30,6 +32,8 @@ pub(crate) struct TimedWalk<'a, A: Arithmetic> {
     mixer: Mixer<'a, A>,
     ticking: Planner<'a, A>,
     leaping: Option<Leaping<'a, A>>,
+    /// It leaps in place of that while its floats are precise enough.
+    exponential: Option<Exponential>,
 }
 
 struct Leaping<'a, A: Arithmetic> {
@@ -56,6 +60,7 @@ impl<'a, A: Arithmetic> TimedWalk<'a, A> {
             mixer: Mixer { arithmetic, bounds },
             ticking,
             leaping: None,
+            exponential: None,
         })
     }
 
@@ -142,11 +147,33 @@ impl<'a, A: Arithmetic> TimedWalk<'a, A> {
         let (ticks, step_work) = (sizes.fold(0.0, f64::max), self.ticking.walk.costs.of_a_step());
         let by_powers =
             self.ticking.walk.costs.of_dense_powers(ticks as u64).unwrap_or(f64::INFINITY);
-        (ticks * step_work).min(by_powers + terms * step_work) + terms * reading
+        // A walk that has settled finds each tick by squaring one number.
+        let of_a_tail = if self.has_settled() {
+            4.0 * ticks.max(1.0).log2() * self.product_work()
+        } else {
+            0.0
+        };
+        (ticks * step_work).min(by_powers + terms * step_work) + terms * (reading + of_a_tail)
     }
 
     /// For each of so many starts, which share the powers.
     fn leaping_work(&self, means: &[RBig], starts: usize) -> f64 {
+        self.floats_leaping_work(means, starts)
+            .unwrap_or_else(|| self.own_leaping_work(means, starts))
+    }
+
+    /// `None` if pairs of floats cannot do it.
+    fn floats_leaping_work(&self, means: &[RBig], starts: usize) -> Option<f64> {
+        let (places, sizes) =
+            (self.transitions.len(), means.iter().map(|mean| size_of(mean).scaled_down(0)));
+        let ticks = sizes.fold(0.0, f64::max);
+        let setup = Exponential::setup_work(self.exponential.as_ref(), self.transitions, ticks)?;
+        let is_precise = Exponential::error(places, ticks) <= self.ticking.walk.costs.allowed_error;
+        is_precise
+            .then(|| setup / starts as f64 + Exponential::walking_work(places, means.len(), ticks))
+    }
+
+    fn own_leaping_work(&self, means: &[RBig], starts: usize) -> f64 {
         let places = self.transitions.len() as f64;
         let squarings = means.iter().map(|mean| size_of(mean).log2()).fold(1.0, f64::max);
         let series = window_length(1.0, self.bits() + SPARE_BITS)
@@ -163,6 +190,9 @@ impl<'a, A: Arithmetic> TimedWalk<'a, A> {
 
     /// A series takes the vector through the fraction of a tick, and powers through the whole ticks.
     fn leap(&mut self, start: &Sparse<RBig>, means: &[RBig]) -> Attempt<Vec<Reading<A::Value>>> {
+        if self.floats_leaping_work(means, 1).is_some() {
+            return Ok(self.leap_in_floats(start, means)?);
+        }
         let (wholes, fractions): (Vec<_>, Vec<_>) =
             means.iter().map(|mean| mean.clone().split_at_point()).unzip();
         let (bits, mixer) = (self.bits(), &self.mixer);
@@ -180,6 +210,35 @@ impl<'a, A: Arithmetic> TimedWalk<'a, A> {
             Ok(self.transitions.read_from(&powers.leap(vector, &whole.unsigned_abs())?))
         };
         vectors.into_iter().zip(wholes).map(leap).collect()
+    }
+
+    fn leap_in_floats(
+        &mut self,
+        start: &Sparse<RBig>,
+        means: &[RBig],
+    ) -> Result<Vec<Reading<A::Value>>> {
+        let (Mixer { arithmetic, bounds }, transitions) = (&self.mixer, self.transitions);
+        let exponential = match &mut self.exponential {
+            Some(exponential) => exponential,
+            none => none.insert(Exponential::new(transitions, arithmetic.effort())?),
+        };
+        let is_reached = transitions.ever_read_from(start);
+        let reading = |(entries, mean): (Vec<Approximation>, &RBig)| {
+            if mean.is_zero() {
+                let shares =
+                    start.iter().map(|(place, share)| (*place, arithmetic.fraction(share)));
+                return transitions.read_from(&shares.collect());
+            }
+            let read =
+                transitions.read.iter().enumerate().filter(|&(number, _)| is_reached[number]);
+            read.map(|(number, &place)| (number, bounds.enclose(entries[place as usize]))).collect()
+        };
+        Ok(exponential
+            .after(start, means, arithmetic.effort())?
+            .into_iter()
+            .zip(means)
+            .map(reading)
+            .collect())
     }
 }
 
@@ -232,11 +291,17 @@ mod tests {
             Transitions::new(&ticks, &[0, 1, 2, 3, 4], |to| Some(to as u32), |_| true);
         transitions.add_tallies(1, [(3, 0, 1.into())].into_iter());
         transitions.read = (0..6).collect();
-        let (arithmetic, start) = (Decimals::<Float128>::aiming_at(60), vec![(0, RBig::ONE)]);
-        let mut timed = TimedWalk::new(&transitions, &arithmetic, 1).unwrap();
+        // Pairs of floats cannot give the second goal.
+        [60, 100].into_iter().for_each(|bits| leaps_as_it_ticks(&transitions, bits));
+    }
+
+    fn leaps_as_it_ticks(transitions: &Transitions, bits: usize) {
+        let (arithmetic, start) = (Decimals::<Float128>::aiming_at(bits), vec![(0, RBig::ONE)]);
+        let mut timed = TimedWalk::new(transitions, &arithmetic, 1).unwrap();
         for (time, leaps) in [(1, false), (1_000_000, true)] {
             timed.read_at(&start, [&time.into()].into_iter()).unwrap();
-            assert_eq!(timed.leaping.is_some(), leaps);
+            assert_eq!(timed.exponential.is_some(), leaps && bits == 60);
+            assert_eq!(timed.leaping.is_some(), leaps && bits > 60);
         }
         let means = [1, 7, 2999].map(|thirds: u32| RBig::from(thirds) / RBig::from(3));
         let ticked = timed.tick(&start, &means, MAX_WORK).unwrap();

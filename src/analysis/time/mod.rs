@@ -1,6 +1,7 @@
 //! The distribution of T: the steps, the time or the reward until a target or an outcome is entered.
 
 mod chances;
+mod coarse_totals;
 mod first_passage;
 mod prices;
 mod quantiles;

@@ -6,6 +6,7 @@ use std::cell::LazyCell;
 use dashu_ratio::RBig;
 
 use super::chances::{Plan, QUANTILES};
+use super::coarse_totals;
 use super::first_passage::{FirstPassage, Leg};
 use super::prices::{Prices, highest_totals};
 use super::step_quantiles::Found;
@@ -72,7 +73,24 @@ impl<'a> Quantiles<'a> {
         match plan {
             Plan::Earning(all) => {
                 for (reward, prices) in (0..).zip(all) {
-                    for (subject, level, amount) in self.of_reward(prices)? {
+                    let (mut open, mut found) = (open.clone(), Vec::new());
+                    if let Some(digits) =
+                        evaluated.digits.filter(|&digits| digits <= Precision::USUAL_DIGITS)
+                    {
+                        found = reward_levels::search_briefly(passage, prices, levels, &mut open)?;
+                        for (subject, level, amount) in
+                            self.in_coarse_units(prices, &mut open, digits)?
+                        {
+                            evaluated.has_longer |= amount.digits() > digits;
+                            evaluated.figures.push(
+                                subject,
+                                place(reward, level),
+                                Number::Decimal(amount),
+                            );
+                        }
+                    }
+                    found.extend(reward_levels::search(passage, prices, levels, open)?);
+                    for (subject, level, amount) in self.of_reward(prices, found) {
                         evaluated.figures.push(
                             subject,
                             place(reward, level),
@@ -105,9 +123,32 @@ impl<'a> Quantiles<'a> {
         Ok(())
     }
 
-    fn of_reward(&self, prices: &Prices) -> Result<Found<RBig>> {
-        let Self { passage, levels, open, .. } = self;
-        let found = reward_levels::search(passage, prices, levels, open.clone())?;
+    /// Those that it finds are no longer `open`.
+    fn in_coarse_units(
+        &self,
+        prices: &Prices,
+        open: &mut Open,
+        digits: usize,
+    ) -> Result<Found<Decimal>> {
+        let mut found = Vec::new();
+        for (subject, open) in open.iter_mut().enumerate() {
+            let levels = Vec::from_iter(open.iter().rev().map(|&level| &self.levels[level]));
+            if let Some(amounts) =
+                coarse_totals::quantiles(self.passage, prices, subject, &levels, digits)?
+            {
+                found.extend(
+                    open.drain(..)
+                        .rev()
+                        .zip(amounts)
+                        .map(|(level, amount)| (subject, level, amount)),
+                );
+            }
+        }
+        Ok(found)
+    }
+
+    fn of_reward(&self, prices: &Prices, found: Found<RBig>) -> Found<RBig> {
+        let passage = self.passage;
         let (highest, components) = (
             LazyCell::new(|| highest_totals(passage, prices.reward)),
             &passage.reachability.components,
@@ -118,7 +159,7 @@ impl<'a> Quantiles<'a> {
                 None => Some(most.max(passage.paid_at_once(start).unwrap_or_default())),
             })
         };
-        Ok(self.completed(found, RBig::ZERO, most))
+        self.completed(found, RBig::ZERO, most)
     }
 
     fn search_legs<Q>(

@@ -15,9 +15,13 @@ use super::triage::{Open, highest};
 use crate::analysis::evaluation::figures::Figures;
 use crate::analysis::powers::way::{MAX_WORK, TRIAL_WORK};
 use crate::monitor::Phase;
+use crate::number::float128::Float128;
 use crate::number::printing::brief;
 use crate::solve::arithmetic::{Accumulator, Arithmetic, Value};
 use crate::solve::block::Sparse;
+use crate::solve::decimal::Decimals;
+use crate::solve::effort::Effort;
+use crate::solve::ladder::bits_for;
 use crate::solve::ladder::{Comparisons, Ladder};
 use crate::solve::limits;
 use crate::solve::substitution::{SolveRequest, Solver};
@@ -141,6 +145,24 @@ impl<'a, A: Arithmetic> RewardLevels<'a, A> {
             [Action::Digits.into(), Remedy::edit("round the reward to a coarser unit")],
         ))
     }
+}
+
+/// Those of the `open` quantiles that a twentieth of a second finds, which are then no longer open.
+pub(super) fn search_briefly(
+    passage: &FirstPassage,
+    prices: &Prices,
+    levels: &[RBig],
+    open: &mut Open,
+) -> Result<Found<RBig>> {
+    let mut search =
+        LevelSearch { passage, prices, levels, open: std::mem::take(open), found: Vec::new() };
+    let arithmetic = Decimals::<Float128>::aiming_at(bits_for(9))
+        .with_effort(Effort::within(TRIAL_WORK as u64 / 4));
+    match search.attempt(&arithmetic) {
+        Ok(_) | Err(Error::TooLarge { .. }) => *open = search.open,
+        Err(other) => return Err(other),
+    }
+    Ok(search.found)
 }
 
 /// The open quantiles of every subject.

@@ -1,4 +1,4 @@
-//! Example sequences as people keep them, read into a fitted chain. `docs/fit.md` shows each form.
+//! Example sequences as people keep them, read into a fitted chain. `docs/input/fit.md` shows each form.
 
 mod arrows;
 mod cells;

@@ -22,7 +22,7 @@ const INSTANT_STATES: usize = 24;
 const INSTANT_DIGITS: usize = 30;
 
 /// A command's name with its options, which serde fills. They have the names of Python's keywords, and
-/// numbers are text. Those of an objective stand together under `objective`. `docs/questions.md` defines each answer.
+/// numbers are text. Those of an objective stand together under `objective`. `docs/questions/questions.md` defines each answer.
 ///
 /// ```
 /// use absorb::present::{Cell, Question, Starts};

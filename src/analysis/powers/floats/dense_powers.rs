@@ -12,7 +12,7 @@ use crate::solve::effort::Effort;
 use crate::{Error, Result, parallel};
 
 /// The most entries in all of a walk's powers, which then take 1.4 GB.
-const MAX_ENTRIES: usize = 90_000_000;
+pub(super) const MAX_ENTRIES: usize = 90_000_000;
 
 /// The columns in a strip. A row of their sums stays in vector registers.
 const WIDTH: usize = 32;
@@ -44,7 +44,7 @@ pub(super) struct DensePower {
 }
 
 impl DensePower {
-    fn first(transitions: &Transitions) -> Self {
+    pub(super) fn first(transitions: &Transitions) -> Self {
         let places = transitions.len();
         let mut strips = vec![vec![Tile::default(); places]; places.div_ceil(WIDTH)];
         let mut has_flushed = false;
@@ -83,7 +83,11 @@ impl DensePower {
         entries.take(self.places()).collect()
     }
 
-    fn squared(&self, effort: &Effort) -> Result<Self> {
+    pub(super) fn squared(&self, effort: &Effort) -> Result<Self> {
+        self.times(self, effort)
+    }
+
+    pub(super) fn times(&self, right: &Self, effort: &Effort) -> Result<Self> {
         let (places, reporter) = (self.places(), &effort.reporter);
         let row =
             |from: usize| (0..places).map(move |to| self.strips[to / WIDTH][from].get(to % WIDTH));
@@ -92,11 +96,27 @@ impl DensePower {
             reporter.report(Phase::Stepping, number, self.strips.len())?;
             Ok::<Vec<_>, Error>(rows.iter().map(|row| combination(row, strip)).collect())
         };
-        let strips = self.strips.iter().enumerate().collect();
+        let strips = right.strips.iter().enumerate().collect();
         let strips = parallel::try_map(strips, places.pow(3), multiply)?;
-        let mut square = Self { strips, steps: 2 * self.steps, has_flushed: self.has_flushed };
-        square.flush();
-        Ok(square)
+        let (steps, has_flushed) =
+            (self.steps.saturating_add(right.steps), self.has_flushed || right.has_flushed);
+        let mut product = Self { strips, steps, has_flushed };
+        product.flush();
+        Ok(product)
+    }
+
+    /// Multiplies each entry by a `factor`, and adds an amount to those on the `diagonal`.
+    pub(super) fn scale(&mut self, factor: Pair, diagonal: Pair) {
+        for (number, strip) in self.strips.iter_mut().enumerate() {
+            for (from, tile) in strip.iter_mut().enumerate() {
+                for column in 0..WIDTH {
+                    let added =
+                        if number * WIDTH + column == from { diagonal } else { Pair::default() };
+                    tile.set(column, added.plus_product(factor, tile.get(column)));
+                }
+            }
+        }
+        self.flush();
     }
 
     fn flush(&mut self) {
@@ -141,7 +161,7 @@ fn error(places: usize, steps: u64) -> f64 {
     steps as f64 * (places + 2) as f64 * Pair::ROUNDING
 }
 
-fn product_work(places: usize) -> f64 {
+pub(super) fn product_work(places: usize) -> f64 {
     (places * (places + 2 * WIDTH) + 200) as f64
 }
 
