@@ -99,6 +99,14 @@ class Chain(Modelled, Questions[Answer]):
         """
         return cls._newly_read(*from_steps(matrices, states, options))
 
+    def then(self, way: Literal["last", "repeat"]) -> Chain:
+        """A chain that changes with time, told to keep its last step for ever or to start again.
+
+        >>> absorb.Chain.from_steps([[[3, 1], [0, 1]], [[1, 1], [0, 1]]]).then("last").solve(0).steps
+        Fraction(5, 2)
+        """
+        return self._changed(self._model.then(way), "then", way)
+
     # What the chain holds
 
     @property

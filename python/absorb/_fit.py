@@ -60,6 +60,8 @@ def fit(
     options.update(rates=rates, every=_in_days(every), lag=lag, prior=prior, each_step=each_step)
     if end is not None and (_is_missing(end) or not str(end)):
         raise Error(f"end= cannot be {end!r}, which is a missing value: give a symbol")
+    if hasattr(examples, "ngroups") and examples.ndim == 1:
+        examples = [group for _, group in examples]
     if by is None and _is_one_sequence(examples):
         index = getattr(examples, "index", None)
         if index is not None and (index.dtype.kind == "M" or any(index.names)):
@@ -72,14 +74,35 @@ def fit(
         model = _native.fit_text(_read(examples), os.fspath(examples), options)
         symbols: Sequence[Hashable] = model.symbols()
     elif is_instance(examples, "pandas", "DataFrame") and ((state, id, paths) != (None, None, None) or by == "columns"):
-        model, symbols = _fit_frame(examples, state, end, options)
+        model, symbols = _fit_frame(_with_dates(examples, time, every), state, end, options)
     else:
         model, symbols = _fit_sequences(_listed(examples), end, options)
     values = symbols if order in (1, None) else _contexts(model, symbols, order)
     return Chain._newly_read(model, States(model, tuple(values), None, list(symbols)))
 
 
+def _with_dates(frame: Any, time: Hashable, every: Any) -> Any:
+    """The library reads dates, so a period stands for its start, and a duration counts from any day."""
+    import pandas
+
+    times = frame.get(time)
+    if getattr(times, "ndim", None) != 1:
+        return frame
+    if times.dtype.kind in "iuf" and _is_a_duration(every):
+        raise Error(f"the column {time!r} holds numbers, which have no unit: give every= as a number too")
+    if times.dtype.kind == "m" or isinstance(times.dtype, pandas.PeriodDtype):
+        frame = frame.copy(deep=False)
+        frame[time] = pandas.Timestamp(0) + times if times.dtype.kind == "m" else times.dt.start_time
+    return frame
+
+
+def _is_a_duration(gap: Any) -> bool:
+    return isinstance(gap, timedelta) or is_instance(gap, "numpy", "timedelta64")
+
+
 def _in_days(gap: Any) -> Any:
+    if is_instance(gap, "numpy", "timedelta64"):
+        gap = gap.astype("m8[us]").item()
     if isinstance(gap, timedelta):
         return Fraction(gap // timedelta(microseconds=1), timedelta(days=1) // timedelta(microseconds=1))
     return gap

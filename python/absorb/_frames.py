@@ -94,7 +94,8 @@ def own_values(names: list[str], columns: Iterable[Any]) -> tuple[Hashable, ...]
         values = column.dropna().drop_duplicates()
         own = dict(zip(map(_tidied, _texts(values)), values.tolist(), strict=True))
         # pandas makes floats of a column of integers that had a gap, and the library reads 3.0 as 3.
-        whole = {name[:-2]: int(value) for name, value in own.items() if isinstance(value, float) and name[-2:] == ".0"}
+        floats = (value for name, value in own.items() if isinstance(value, float) and name[-2:] == ".0")
+        whole = {str(int(value)): int(value) for value in floats}
         by_name(value for value in values.tolist() if str(value) in missing)
         for name in missing & {*own, *whole}:
             found[name] = own[name] if name in own else whole[name]
@@ -155,7 +156,9 @@ def _cells(column: Any) -> Cells:
     if column.dtype == numpy.float64 or (isinstance(column.dtype, numpy.dtype) and column.dtype.kind == "i"):
         kind = column.dtype.kind
         return kind, column.to_numpy(f"{kind}8").tobytes()
-    if len(column) >= _LONG and (column.dtype != object or pandas.api.types.infer_dtype(column) == "string"):
+    is_long = len(column) >= _LONG and (column.dtype != object or pandas.api.types.infer_dtype(column) == "string")
+    # Beside a gap, pandas would give the categories themselves another type.
+    if is_long or column.dtype.name == "category":
         numbers, values = pandas.factorize(column)
         return _texts(values), numbers.astype("u4").tobytes()
     cells = _texts(column)

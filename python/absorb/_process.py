@@ -146,7 +146,10 @@ class MDP(Modelled):
         if isinstance(policy, Policy) and policy.horizon is not None:
             policy = policy.to_frame()
         names = {action: name for name, action in self._actions.items()}
-        pairs = [(self._states.name(state), names.get(own) or spelled(own)) for state, own in self._decisions(policy)]
+        decisions = list(self._decisions(policy))
+        if mixed := [state for state, own in decisions if not isinstance(own, Hashable)]:
+            raise Error(f"the policy has no single action for {mixed[0]!r}: give one, or the .policy of an answer")
+        pairs = [(self._states.name(state), names.get(own) or spelled(own)) for state, own in decisions]
         if "steps_left" not in getattr(policy, "columns", ()):
             return self._model.under(pairs)
         steps_left = policy["steps_left"].tolist()

@@ -53,6 +53,7 @@ def _named(keyword: str, numbers: Any) -> dict[str, Any]:
     if not 1 <= len(listed) <= _MAX_HORIZONS:
         raise Error(f"{keyword}= must hold from 1 to {_MAX_HORIZONS} numbers")
     try:
-        return {str(number): number for number in dict.fromkeys(listed)}
+        distinct = listed if isinstance(numbers, range) else dict.fromkeys(listed)
+        return dict(zip(map(str, distinct), distinct, strict=True))
     except (TypeError, ValueError) as error:
         raise Error(f"{keyword}= cannot be read ({error}): give a number, or a list of numbers") from error

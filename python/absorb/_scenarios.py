@@ -39,11 +39,7 @@ class Scenarios:
         if not hasattr(frame, "items") or getattr(frame, "ndim", 2) != 2:
             raise Error(f"{type(frame).__name__} is no table of scenarios: give a DataFrame, or a dict of columns")
         index = dict(_levels(frame))
-        named = [(spelled(name).strip(), _listed(name, column)) for name, column in (*index.items(), *frame.items())]
-        if len(columns := dict(named)) < len(named):
-            raise Error("two columns of the scenarios have one name: keep one of them")
-        if len(set(map(len, columns.values()))) != 1:
-            raise Error("the scenarios need columns of one length: give each name a value in every row")
+        columns = _by_name([*index.items(), *frame.items()])
         labels = {
             name: column
             for name, column in columns.items()
@@ -72,9 +68,30 @@ class Scenarios:
         ]
 
 
+def schedule(table: Any) -> dict[str, list[Any]]:
+    """The columns of a schedule. An index with a name is one, as it would be in the frame's file."""
+    if not hasattr(table, "items") or getattr(table, "ndim", 2) != 2:
+        raise Error(f"{type(table).__name__} is no table: give a DataFrame, or a dict of columns")
+    if any(getattr(getattr(table, "index", None), "names", ())):
+        table = table.reset_index()
+    return _by_name([*table.items()])
+
+
+def _by_name(named: list[tuple[Any, Any]]) -> dict[str, list[Any]]:
+    columns = {spelled(name).strip(): _listed(name, column) for name, column in named}
+    if len(columns) < len(named):
+        raise Error("two columns have one name: keep one of them")
+    if len(set(map(len, columns.values()))) != 1:
+        raise Error("the columns differ in length: give each name a value in every row")
+    return columns
+
+
 def _listed(name: object, values: Any) -> list[Any]:
     if not is_collection(values) or isinstance(values, Mapping) or getattr(values, "ndim", 1) > 1:
         raise Error(f"{name} cannot take its values from this {type(values).__name__}: give a list of them")
+    if str(getattr(values, "dtype", "")).lower() == "float32":
+        # As a Python float, it would have a longer shortest decimal.
+        values = [float(text) if (text := str(own)) != "<NA>" else None for own in getattr(values, "array", values)]
     listed = values.tolist() if hasattr(values, "tolist") else list(itertools.islice(values, _MAX_SCENARIOS + 1))
     if not listed:
         raise Error(f"{name} has no values: give at least one")

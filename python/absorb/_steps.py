@@ -17,7 +17,9 @@ def from_steps(sources: Any, states: Any, options: _sources.Options) -> _sources
         states = list(states)
     row_options = {name: value for name, value in options.items() if name != "then"}
     steps = [_step(number, source, states, row_options) for number, source in enumerate(sources, 1)]
-    model = Model.from_steps([step for step, _ in steps], options.get("then"))
+    model = Model.from_steps([step for step, _ in steps])
+    if options.get("then") is not None:
+        model = model.then(options["then"])
     warn(dict.fromkeys(note for step, _ in steps for note in step.notes()))
     if len(steps[0][0]) == len(model):
         return model, steps[0][1].of(model)

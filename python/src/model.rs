@@ -1,7 +1,7 @@
 //! The library's chain or process. Its states go by name here, and Python's classes give them their own values.
 
 use crate::grids;
-use absorb::Numeric;
+
 use std::collections::HashSet;
 use std::path::PathBuf;
 
@@ -120,7 +120,8 @@ impl Model {
     fn amount(&self, amount: &Bound<PyAny>) -> PyResult<absorb::Formula> {
         let own = formula::from_python(amount)?;
         let chain = self.chain()?;
-        let is_new = |name: &&str| chain.parameters().all(|(known, _)| known != *name);
+        let known = || chain.parameters().map(|(name, _)| name).chain(chain.scheduled());
+        let is_new = |name: &&str| known().all(|own| own != *name);
         if !amount.is_instance_of::<formula::Formula>()
             && let Some(name) = own.parameters().find(is_new)
         {
@@ -258,7 +259,7 @@ impl Model {
             let mut floats = vec![0.0; chain.state_count().pow(2)];
             for (from, row) in chain.ids().zip(floats.chunks_mut(chain.state_count())) {
                 row[from.position()] = f64::from(chain.moves(from).len() == 0);
-                chain.moves(from).for_each(|(to, chance)| row[to.position()] = chance.as_f64());
+                chain.moves_as_f64(from).for_each(|(to, chance)| row[to.position()] = chance);
             }
             Ok(floats)
         });
@@ -298,12 +299,14 @@ impl Model {
     }
 
     #[staticmethod]
-    fn from_steps(steps: Vec<PyRef<Self>>, then: &Bound<PyAny>) -> PyResult<Self> {
+    fn from_steps(py: Python<'_>, steps: Vec<PyRef<Self>>) -> PyResult<Self> {
         let steps = steps.iter().map(|step| step.chain().cloned()).collect::<PyResult<Vec<_>>>()?;
-        let (py, then) = (then.py(), options::read::<Option<_>>("then", then)?);
-        let chain =
-            move || then.into_iter().try_fold(Parametric::from_steps(&steps)?, Parametric::then);
-        work::run_aside(py, chain).map(Self::new)
+        work::run_aside(py, move || Parametric::from_steps(&steps)).map(Self::new)
+    }
+
+    fn then(&self, way: &Bound<PyAny>) -> PyResult<Self> {
+        let then = options::read("then", way)?;
+        self.with(way.py(), move |chain| chain.then(then)).map(Self::new)
     }
 
     fn step_count(&self) -> PyResult<usize> {

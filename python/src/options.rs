@@ -135,7 +135,7 @@ impl<'k, 'py> Field<'k, 'py> {
             || value.is_instance_of::<PyBytes>()
             || is_collection(value) && !value.is_instance_of::<pyo3::types::PyTuple>()
         {
-            return Err(give("a string"));
+            return Err(give("one name or number"));
         }
         let text = value.call_method0("__fspath__").unwrap_or_else(|_| value.clone()).str();
         Ok(text.map_err(|_| give("a string"))?.to_string_lossy().into())

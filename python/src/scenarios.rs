@@ -1,4 +1,4 @@
-//! The library's scenarios, from a DataFrame or a dict of columns.
+//! The library's scenarios, from a dict of lists.
 
 use absorb::format::{Given, Reader};
 use absorb::{ScenarioValue, Scenarios};
@@ -11,20 +11,9 @@ use crate::scalars;
 
 /// The first `labels` columns only tell the scenarios apart, even if they hold numbers.
 pub(crate) fn table(columns: &Bound<PyAny>, labels: usize) -> PyResult<Scenarios> {
-    let misshapen = |_| {
-        refusal(format!("{} is no table: give a DataFrame, or a dict of columns", shown(columns)))
-    };
-    let (mut names, mut cells) = (Vec::new(), Vec::new());
-    for item in columns.call_method0("items").and_then(|all| all.try_iter()).map_err(misshapen)? {
-        let (name, column): (Bound<PyAny>, Bound<PyAny>) = item?.extract()?;
-        let column = column.call_method0("tolist").unwrap_or(column);
-        names.push(name.str()?.to_string_lossy().trim().to_owned());
-        cells.push(column.try_iter().map_err(misshapen)?.collect::<PyResult<Vec<_>>>()?);
-    }
-    let height = cells.first().map_or(0, Vec::len);
-    if cells.iter().any(|column| column.len() != height) {
-        return Err(refusal("the columns differ in length: give each a value in every row"));
-    }
+    let (names, cells): (Vec<String>, Vec<Vec<Bound<PyAny>>>) =
+        columns.cast::<PyDict>()?.items().extract::<Vec<_>>()?.into_iter().unzip();
+    let height = cells.iter().map(Vec::len).min().unwrap_or(0);
     let mut values = Vec::with_capacity(height * names.len());
     for row in 0..height {
         columns.py().check_signals()?;
@@ -61,15 +50,11 @@ pub(crate) fn reader(options: &Bound<PyDict>) -> PyResult<Reader> {
             || schedule.hasattr("__fspath__").unwrap_or(false);
         !is_a_path && !schedule.is_none()
     };
-    let Some(mut schedule) = options.get_item("schedule")?.filter(is_a_table) else {
+    let Some(schedule) = options.get_item("schedule")?.filter(is_a_table) else {
         return fill(options);
     };
-    // An index with a name is a column, as it would be in the frame's file.
-    let index_name =
-        schedule.getattr("index").and_then(|index| index.getattr("names")?.get_item(0));
-    if index_name.is_ok_and(|name| !name.is_none()) {
-        schedule = schedule.call_method0("reset_index")?;
-    }
+    let schedule =
+        options.py().import("absorb._scenarios")?.call_method1("schedule", (schedule,))?;
     let others = options.copy()?;
     others.del_item("schedule")?;
     Ok(fill::<Reader>(&others)?.schedule(table(&schedule, 0)?))

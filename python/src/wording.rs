@@ -15,6 +15,12 @@ pub(crate) fn notes<'a>(notes: impl IntoIterator<Item = &'a Note>) -> Vec<String
 pub(crate) fn action(action: &Action) -> String {
     let words = match action {
         Action::Edit(words) => words,
+        Action::Use(settings)
+            if let [Setting { name: "then", value: SettingValue::Text(way), .. }] =
+                &settings[..] =>
+        {
+            return format!("use chain.then({way:?})");
+        }
         Action::Use(settings) => {
             return format!("pass {}", Vec::from_iter(settings.iter().map(keyword)).join(" and "));
         }

@@ -120,7 +120,7 @@ def test_the_standard_error_of_a_proportion_is_the_textbooks():
     [
         (lambda: absorb.Chain(LIFE, schedule={"age": [70, 71], "m": [0.1, 1.2]}), r"step 2 \(age=71, m=1.2\)"),
         (lambda: absorb.Chain(LIFE, schedule={"m": [0.1, np.nan]}), "row 2"),
-        (lambda: absorb.Chain(LIFE, schedule={"m": [0.1]}).solve("alive"), 'then="last"'),
+        (lambda: absorb.Chain(LIFE, schedule={"m": [0.1]}).solve("alive"), 'then."last"'),
         (lambda: absorb.Chain(LIFE, schedule={"m": [0.1]}).moves("alive"), r"steps\[0\]"),
         (lambda: absorb.Chain(LIFE, schedule={"m": [0.1]}, then="last").stationary(), "changes with time"),
         (lambda: absorb.Chain.from_steps([[[1]], [[0.5]]]), "step 2"),
@@ -135,3 +135,23 @@ def test_the_standard_error_of_a_proportion_is_the_textbooks():
 def test_bad_input_is_named(call, words):
     with pytest.raises(absorb.Error, match=words):
         call()
+
+
+DYING = {"a": {"a": "1-m", "d": "m"}}
+
+
+def test_a_later_reward_takes_the_values_of_the_schedule():
+    chain = absorb.Chain(DYING, schedule={"m": [0.1, 0.2], "cost": [5, 7]})
+    for amount in "100*m", absorb.Formula("100*m"):
+        assert chain.with_reward("r", {"a": amount}).total("a", reward="r", within=2).totals[2]["r"] == 28
+    priced = chain.with_reward("r", {"a": absorb.Formula("k*cost")}).with_transition_reward("r", {"a": {"d": "cost"}})
+    assert priced.at(k=1).total("a", reward="r", within=2).totals[2]["r"] == 5 + F(1, 2) + F(9, 10) * (7 + F(7, 5))
+
+
+def test_a_schedule_holds_its_values_and_never_its_keys():
+    singles = absorb.Chain(DYING, schedule={"m": np.array([0.1, 0.2], "f4")})
+    assert singles.then("last").solve("a").steps == F(11, 2)
+    with pytest.raises(absorb.Error, match=r'chain.then\("last"\)'):
+        singles.solve("a")
+    with pytest.raises(absorb.Error, match="give a list"):
+        absorb.Chain(DYING, schedule=pd.DataFrame({"m": [0.1, 0.2]}).to_dict())

@@ -124,4 +124,12 @@ def test_a_process_is_checked_and_drawn():
     assert (check.state_count, check.action_count) == (3, 3)
     assert {finding.kind: finding.states for finding in check.findings} == {"unreachable": ["c"], "loop": ["a"]}
     assert "stay" in str(game.graph("dot"))
-    assert game.maximize(steps=True).value == math.inf
+    with pytest.warns(absorb.Note, match="no one policy"):
+        assert game.maximize(steps=True).value == math.inf
+
+
+def test_a_policy_has_one_action_in_a_state():
+    game = absorb.MDP(COIN)
+    for policy in {"go": {"safe": 0.5, "bold": 0.5}}, np.full((3, 2), 0.5), game.maximize(target="won"):
+        with pytest.raises(absorb.Error, match="no single action for 'go'"):
+            game.under(policy)

@@ -127,3 +127,36 @@ def test_arrays_and_long_logs_are_fitted_as_lists_are(options, least):
     )
     for fitted in absorb.fit(paths, **options), absorb.fit(log, id="who", time="day", state="is", **options):
         assert (fitted.states, fitted.convert()) == (expected.states, expected.convert())
+
+
+@pytest.mark.parametrize("row", [None, *SPOILED_ROWS])
+@pytest.mark.parametrize("names", ["abcde", range(5), ["a", "b", "A", "c", "d"], ["x", "y", "z", "w", "Total"]])
+def test_a_frame_of_floats_is_read_as_its_texts_are(row, names):
+    matrix = np.random.default_rng(1).dirichlet(np.ones(5), 5)
+    matrix[2] = matrix[2] if row is None else row
+    frame = pd.DataFrame(matrix, list(names), list(names))
+    assert read(frame) == read(frame.astype(object))
+
+
+@pytest.mark.filterwarnings("ignore:a start inside")
+@pytest.mark.parametrize(("size", "spread", "ends"), [(2, 1, 1), (9, 0.05, 3), (30, 1, 2), (60, 0.01, 1), (150, 1, 4)])
+def test_dense_endings_and_visits(size, spread, ends):
+    random = np.random.default_rng(size)
+    matrix = random.dirichlet(np.full(size, spread), size)
+    closed = random.choice(size, ends, replace=False)
+    matrix[closed] = np.eye(size)[np.r_[closed[:2][::-1], closed[2:]]]
+    chain = absorb.Chain(matrix)
+    for question in chain.solve, chain.visits:
+        for start in None, [size - 1, 0]:
+            floats, digits = question(start, floats=True), question(start, digits=15)
+            assert_within_the_bound(floats.to_numpy(), digits.to_numpy())
+            assert floats.to_frame().columns.equals(digits.to_frame().columns)
+            assert pickle.loads(pickle.dumps(floats)) == floats
+    transient = next(iter(visits := chain.visits(floats=True)))
+    assert dict(visits[transient].visits) == pytest.approx(dict(chain.visits(transient).visits), rel=1e-10)
+
+
+def test_a_leak_too_slight_for_plain_floats_still_gives_the_mean():
+    chain = absorb.Chain([[10**14, 10**14, 1], [3, 4, 0], [0, 0, 0]])
+    assert chain.solve(0, floats=True).steps == pytest.approx(chain.solve(0).steps, rel=1e-10)
+    assert chain.visits(0, floats=True).visits[1] == pytest.approx(chain.visits(0).visits[1], rel=1e-10)

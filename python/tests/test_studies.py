@@ -163,3 +163,10 @@ def test_floats_are_within_their_bound_on_every_question():
 def test_bad_input_is_named(call, words):
     with pytest.raises(absorb.Error, match=words):
         call()
+
+
+def test_relative_weights_can_be_swept_and_tuned():
+    loot = absorb.Chain([[1, "p", 2], [0, 0, 0], [0, 0, 0]], normalize=True, parameter=["p"])
+    assert [own.steps for own in loot.sweep(p=[0, 0.3, 2]).solve(0)] == [F(3, 2), F(33, 23), F(5, 4)]
+    tuned = loot.tune(0, find={"p": (0, 5)}, target=1, equal=0.5)
+    assert (tuned.parameter, tuned.to_frame().to_dict("list")) == ("p", {"value": [2.0]})

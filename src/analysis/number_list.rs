@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use dashu_ratio::RBig;
-use foldhash::HashSet;
+use foldhash::{HashSet, HashSetExt};
 use serde::Deserialize;
 
 use super::horizon::{check, steps};
@@ -34,7 +34,12 @@ impl FromStr for GivenNumber {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Ok(Self { value: from_rational(&parse_number(text)?), text: Some(text.into()) })
+        // A trace may have a million horizons.
+        let value = match text.parse::<u64>() {
+            Ok(whole) => whole.into(),
+            Err(_) => from_rational(&parse_number(text)?),
+        };
+        Ok(Self { value, text: Some(text.into()) })
     }
 }
 
@@ -65,7 +70,7 @@ impl FromIterator<RBig> for NumberList {
 
 /// The numbers of one option, and an axis with their names. One that was typed twice counts once.
 pub(super) fn joined(heading: &'static str, lists: &[NumberList]) -> (Vec<RBig>, Axis) {
-    let mut seen = HashSet::default();
+    let mut seen = HashSet::with_capacity(lists.len());
     let numbers = lists.iter().flat_map(|list| &list.0);
     let numbers =
         numbers.filter(|number| number.text.as_ref().is_none_or(|text| seen.insert(text)));

@@ -51,6 +51,10 @@ impl Starts {
         self.all || !self.from.is_empty() || self.initial.is_some()
     }
 
+    pub(crate) fn is_random(&self) -> bool {
+        self.initial.is_some()
+    }
+
     pub(super) fn are_all(&self) -> bool {
         self.all
     }

@@ -24,7 +24,7 @@ const MAX_MOVES: usize = 200_000_000;
 impl Steps {
     /// There is at least one step.
     pub(crate) fn new(each: Vec<Arc<Model>>, names: Vec<String>, then: Option<Then>) -> Self {
-        Self { pattern: union_of(&each), each, names, then }
+        Self { pattern: union_of(&each), each, names, then, values: Vec::new() }
     }
 }
 

@@ -13,8 +13,8 @@ use super::model::Model;
 use super::names::Names;
 use super::state_id::StateId;
 use super::weight::WeightKind;
-use crate::Note;
 use crate::number::convert::{ratio, to_biguint, to_rational};
+use crate::{Note, Numeric};
 
 /// A finite Markov chain with exact weights. A chain that exists is valid, and cloning one is cheap.
 ///
@@ -125,6 +125,20 @@ impl<S: StateType> Chain<S> {
         let total = self.model.rows.total(state.position());
         let row = self.model.rows.row(state.position());
         row.map(move |(to, weight)| (StateId::new(to), ratio(weight, total.clone())))
+    }
+
+    /// [`Self::moves`] with the nearest floats, which is many times as fast.
+    pub fn moves_as_f64(&self, state: StateId) -> impl ExactSizeIterator<Item = (StateId, f64)> {
+        let total = self.model.rows.total(state.position());
+        // A quotient of two floats is rounded to the nearest.
+        let short = u64::try_from(&total).ok().filter(|total| total >> f64::MANTISSA_DIGITS == 0);
+        self.model.rows.row(state.position()).map(move |(to, weight)| {
+            let chance = match short.zip(u64::try_from(&weight).ok()) {
+                Some((total, weight)) => weight as f64 / total as f64,
+                None => ratio(weight, total.clone()).as_f64(),
+            };
+            (StateId::new(to), chance)
+        })
     }
 
     /// The moves out of a state, with their weights as they were given.

@@ -75,6 +75,35 @@ impl Template {
 }
 
 impl Model {
+    /// The names that a schedule gave a number at each step.
+    pub(super) fn scheduled(&self) -> impl Iterator<Item = &str> {
+        let first = self.steps.iter().filter_map(|steps| steps.values.first());
+        first.flat_map(|values| values.keys()).map(String::as_str)
+    }
+
+    /// Adds to a reward. Amounts that use a scheduled name go to the steps, each with its own values.
+    pub(super) fn add_amounts(&mut self, added: Reward) -> Result<()> {
+        let (scheduled, free): (BTreeSet<Box<str>>, _) =
+            (added.formulas().flat_map(Formula::parameters))
+                .map(Box::from)
+                .partition(|name| self.scheduled().any(|own| own == &**name));
+        self.reward_mut(&added.name);
+        let Some(steps) = self.steps.as_mut().filter(|_| !scheduled.is_empty()) else {
+            self.reward_mut(&added.name).add(added);
+            return Ok(());
+        };
+        let (Steps { each, values, names, .. }, free) =
+            (Arc::make_mut(steps), Variables::from_iter(free));
+        for (number, (step, values)) in each.iter_mut().zip(&*values).enumerate() {
+            let own = Substitution::new(values, free.clone(), &self.names).reward(&added, step);
+            let (own, step) =
+                (own.map_err(|error| error.within(at_step(number, names)))?, Arc::make_mut(step));
+            step.reward_mut(&added.name).add(own);
+            step.list_parameters();
+        }
+        Ok(())
+    }
+
     /// Refuses a call of `min` or `max` whose arguments have no values, since the answer would be no formula.
     pub(crate) fn check_no_extremes(&self) -> Result<()> {
         let weights = (0..self.len()).flat_map(|state| self.rows.row_as::<Formula>(state));
@@ -167,7 +196,8 @@ impl<'a> Substitution<'a> {
                     builder.push_formula(from, to as usize, weight);
                 }
             }
-            let model = builder.assemble(&mut { names }, |_, _, _| false);
+            let model = builder
+                .assemble(&mut { names }, |_, _, _| given.has_counts() && given.divides_rows);
             return model.map_err(|fault| fault.into_error(|state| self.names.get(state).into()));
         }
         let mut rows = Rows::empty();
@@ -186,7 +216,9 @@ impl<'a> Substitution<'a> {
                 return Err(invalid_weight(self.names.get(from), self.names.get(to)));
             }
         }
-        Ok(Model::new(ScaledRows { rows, scales: None }, given.kind, names))
+        let mut model = Model::new(ScaledRows { rows, scales: None }, given.kind, names);
+        model.divides_rows = given.divides_rows;
+        Ok(model)
     }
 
     /// A move whose weight has become 0 earns nothing.

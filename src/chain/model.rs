@@ -29,6 +29,8 @@ pub(crate) struct Model {
     /// Integer weights. A move's probability is its weight over its row's total.
     pub(crate) rows: Rows,
     pub(crate) kind: WeightKind,
+    /// Whether counts that are formulas may have any sum at values that make them fractions.
+    pub(crate) divides_rows: bool,
     /// In a decision process these hold the moves and what they earn, and the rows are empty.
     pub(crate) choices: Option<Arc<Choices>>,
     /// In a chain that changes with time these hold the moves, and the rows are those of the first step. The
@@ -100,6 +102,8 @@ pub(crate) struct Steps {
     /// What messages add to each step's number, such as `age=72`. There may be none.
     pub(crate) names: Vec<String>,
     pub(crate) then: Option<Then>,
+    /// For each step, the numbers in any schedule that made it. A reward that is added later may use them.
+    pub(super) values: Vec<ParameterValues>,
     pub(super) pattern: Rows,
 }
 
@@ -114,6 +118,7 @@ impl Model {
         Self {
             rows,
             kind,
+            divides_rows: false,
             choices: None,
             steps: None,
             original: None,

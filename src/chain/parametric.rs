@@ -9,6 +9,7 @@ use super::builder::{Builder, checked_amount};
 use super::definition::{Chain, Named, StateType};
 use super::model::{Model, ParameterValues, Template};
 use super::names::Names;
+use super::reward::Reward;
 use super::state::State;
 use super::valuations::VariableValue;
 use super::weight::Weight;
@@ -166,6 +167,12 @@ impl Parametric {
         })
     }
 
+    /// The names that take their values from a [schedule](Self::with_schedule). A new reward may use them too.
+    pub fn scheduled(&self) -> impl Iterator<Item = &str> {
+        let model = &self.chain.model;
+        model.template.as_ref().map_or(model, |template| &template.model).scheduled()
+    }
+
     /// The states' names, in order.
     pub fn states(&self) -> impl ExactSizeIterator<Item = &str> {
         self.chain.states()
@@ -256,9 +263,9 @@ impl Parametric {
                 checked_amount(name, Some(amount.into()))?,
             ));
         }
-        let (mut model, values) = self.into_given();
-        model.reward_mut(name).add_on_states(added);
-        Self::of(Template::new(model, values))
+        let mut reward = Reward::named(name);
+        reward.add_on_states(added);
+        self.with_amounts(reward)
     }
 
     /// [`Chain::with_transition_reward`] for amounts that may have parameters.
@@ -272,8 +279,14 @@ impl Parametric {
             let ends = (self.chain.position(from)? as u32, self.chain.position(to)? as u32);
             added.push((ends, checked_amount(name, Some(amount.into()))?));
         }
+        let mut reward = Reward::named(name);
+        reward.add_on_moves(added);
+        self.with_amounts(reward)
+    }
+
+    fn with_amounts(self, added: Reward) -> Result<Self> {
         let (mut model, values) = self.into_given();
-        model.reward_mut(name).add_on_moves(added);
+        model.add_amounts(added)?;
         Self::of(Template::new(model, values))
     }
 

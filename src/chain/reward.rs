@@ -99,6 +99,14 @@ impl Reward {
         self.on_states.iter().map(|(_, amount)| amount).chain(on_moves).chain(repeats)
     }
 
+    /// Adds the amounts of another, which has no repeats.
+    pub(super) fn add(&mut self, other: Self) {
+        self.add_on_states(other.on_states);
+        self.add_on_moves(
+            other.on_moves.into_iter().map(|(from, to, amount)| ((from, to), amount)),
+        );
+    }
+
     pub(crate) fn add_on_states(&mut self, values: impl IntoIterator<Item = (u32, Formula)>) {
         self.on_states = add_up(self.on_states.drain(..).chain(values));
     }

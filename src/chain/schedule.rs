@@ -6,9 +6,10 @@ use super::changing::{at_step, check_size};
 use super::instance::Substitution;
 use super::model::{Model, Template};
 use super::parametric::Parametric;
-use super::{Scenario, Scenarios};
+use super::{Scenario, ScenarioValue, Scenarios};
 use crate::message::quoting::list;
 use crate::monitor::{Phase, Reporter};
+use crate::number::convert::from_rational;
 use crate::number::formula::Variables;
 use crate::{Error, Remedy, Result, parallel};
 
@@ -50,6 +51,16 @@ impl Template {
             step,
         )?;
         let mut model = Model::changing(given.names.clone(), each, names)?;
+        let numbers = |row: Scenario| {
+            let number = |(name, value): (&str, &ScenarioValue)| {
+                Some((name.into(), from_rational(&value.number()?)))
+            };
+            row.values().filter_map(number).collect()
+        };
+        model
+            .steps
+            .iter_mut()
+            .for_each(|steps| Arc::make_mut(steps).values = schedule.iter().map(numbers).collect());
         (model.start, model.labels) = (given.start.clone(), given.labels.clone());
         (model.symbols, model.notes) = (given.symbols.clone(), given.notes.clone());
         Ok(Self::new(model, values))

@@ -4,13 +4,15 @@ use crate::message::fault::Fault;
 use unicode_normalization::UnicodeNormalization;
 
 use super::edges::ends;
-use super::listing::{push_float, unplaced};
+use super::listing::{of_plain_rows, push_float, unplaced};
 use super::readings::read_rows;
 use super::text::context::Context;
 use super::text::delimited::is_padding;
-use super::text::headings::{FROM, TO, has_word, run_backwards, steps_apart};
+use super::text::headings::{FROM, TO, has_word, is_total, run_backwards, steps_apart};
 use super::text::options::{ChosenColumns, Options};
+use super::text::plain_rows;
 use super::text::tabular::{Next, RowSource, Visit};
+use crate::chain::names::{NameTable, Names};
 use crate::message::fault::Parsed;
 use crate::{Action, Error, Parametric, Result};
 
@@ -25,6 +27,22 @@ pub enum Column {
     Texts(Vec<String>),
     /// The same for a column that repeats a few texts: those, and each cell's number among them. Any other number is a blank.
     Categories(Vec<String>, Vec<u32>),
+}
+
+impl Column {
+    /// Adds a cell to a text.
+    #[inline]
+    fn spell(&self, row: usize, text: &mut String) {
+        match self {
+            Self::Integers(cells) => *text += itoa::Buffer::new().format(cells[row]),
+            Self::Floats(cells) if cells[row].is_nan() => {}
+            Self::Floats(cells) => push_float(text, cells[row]),
+            Self::Texts(cells) => *text += &cells[row],
+            Self::Categories(texts, cells) => {
+                *text += texts.get(cells[row] as usize).map_or("", String::as_str)
+            }
+        }
+    }
 }
 
 /// Columns with headings, for [`Reader::read_frame`](crate::format::Reader::read_frame).
@@ -51,9 +69,41 @@ impl Frame {
             }
             _ => {}
         }
+        if let Some(chain) = self.as_plain_matrix(&options) {
+            return Ok(chain);
+        }
         let mut context = Context::new(&options);
         let model = read_rows(&self, &mut context).and_then(|model| context.conclude_with(model));
         context.parameters.into_chain(model.map_err(unplaced)?, &options)
+    }
+
+    /// The chain of a square of floats whose rows and columns have the same simple names, if it needs no repair and raises no
+    /// doubt. Its cells then need not be spelled out.
+    fn as_plain_matrix(&self, options: &Options) -> Option<Parametric> {
+        let ((corner, row_names), columns) = self.columns.split_first()?;
+        (self.index_levels == 1 && corner.is_empty() && self.height() == columns.len())
+            .then_some(())?;
+        let (mut names, mut name, mut by_column) =
+            (NameTable::default(), String::new(), Vec::new());
+        for (state, (heading, cells)) in columns.iter().enumerate() {
+            let Column::Floats(cells) = cells else { return None };
+            name.clear();
+            row_names.spell(state, &mut name);
+            let is_simple = name.starts_with(char::is_alphanumeric)
+                && !name.contains(['.', '\n'])
+                && !is_total(&name);
+            (is_simple && name == *heading && names.intern(&name) == state).then_some(())?;
+            by_column.push(cells);
+        }
+        let mut floats = Vec::with_capacity(columns.len().pow(2));
+        (0..columns.len()).for_each(|row| floats.extend(by_column.iter().map(|cells| cells[row])));
+        of_plain_rows(
+            plain_rows(floats, columns.len(), options)?,
+            Names::Listed(names),
+            options,
+            true,
+        )
+        .ok()
     }
 
     /// Takes the spaces off the texts, and composes their accents, as for a file.
@@ -131,17 +181,9 @@ impl RowSource for Frame {
             text.clear();
             ends.splice(.., [0]);
             for (heading, column) in &self.columns {
-                match (at.checked_sub(1), column) {
-                    (None, _) => text += heading,
-                    (Some(row), Column::Integers(cells)) => {
-                        text += itoa::Buffer::new().format(cells[row])
-                    }
-                    (Some(row), Column::Floats(cells)) if cells[row].is_nan() => {}
-                    (Some(row), Column::Floats(cells)) => push_float(&mut text, cells[row]),
-                    (Some(row), Column::Texts(cells)) => text += &cells[row],
-                    (Some(row), Column::Categories(texts, cells)) => {
-                        text += texts.get(cells[row] as usize).map_or("", String::as_str)
-                    }
+                match at.checked_sub(1) {
+                    None => text += heading,
+                    Some(row) => column.spell(row, &mut text),
                 }
                 ends.push(text.len());
             }

@@ -17,11 +17,12 @@ use crate::chain::edges::ScaledRows;
 use crate::chain::model::MAX_STATES;
 use crate::chain::model::Model;
 use crate::chain::names::{NameTable, Names};
+use crate::graph::rows::Rows;
 use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::Quoted;
 use crate::notation::numeral::Numeral;
 use crate::number::convert::{to_rational, to_ubig};
-use crate::{Error, Parametric, Process, Remedy, Result};
+use crate::{Error, Formula, Parametric, Process, Remedy, Result};
 
 /// A number as a program holds it.
 #[derive(Clone, Debug, PartialEq)]
@@ -109,6 +110,8 @@ pub struct Listing {
     states: States,
     checks_spelling: bool,
     scratch: String,
+    /// The moves of one action often all earn the same.
+    latest_amount: (Given, Formula),
 }
 
 impl Listing {
@@ -120,6 +123,7 @@ impl Listing {
             states,
             checks_spelling: false,
             scratch: String::new(),
+            latest_amount: (Given::Integer(0), Formula::zero()),
         }
     }
 
@@ -209,14 +213,17 @@ impl Listing {
     /// If the amount is no number.
     pub fn add_reward(&mut self, name: &str, amount: &Given) -> Result<()> {
         let within = |fault: Fault| fault.within(format!("in the reward {}", Quoted(name)));
-        let amount = match (amount, amount.parse(&mut self.scratch)) {
-            (Given::Text(cell), number) => {
-                Parameters::of(&self.options).amount(cell.trim(), number)
-            }
-            (_, number) => number.map(|number| number.value().into()),
-        };
+        if self.latest_amount.0 != *amount {
+            let value = match (amount, amount.parse(&mut self.scratch)) {
+                (Given::Text(cell), number) => {
+                    Parameters::of(&self.options).amount(cell.trim(), number)
+                }
+                (_, number) => number.map(|number| number.value().into()),
+            };
+            self.latest_amount = (amount.clone(), value.map_err(within).map_err(unplaced)?);
+        }
         let reward = self.draft.builder.declare_reward(name);
-        self.draft.builder.earn(reward, amount.map_err(within).map_err(unplaced)?);
+        self.draft.builder.earn(reward, self.latest_amount.1.clone());
         Ok(())
     }
 
@@ -238,27 +245,19 @@ impl Listing {
         mut self,
         floats: impl Iterator<Item = f64> + Clone,
     ) -> Result<Parametric> {
-        let (&Options { transpose, normalize, rates, literal, .. }, states) =
-            (&self.options, self.states.count);
-        let is_plain =
-            !(transpose || normalize || rates || literal) && self.options.remainder.is_none();
+        let states = self.states.count;
         let has_no_more = self.draft.builder.edges.len() == 0
             && self.draft.builder.choices.is_none()
             && self.draft.builder.rewards.is_empty()
             && self.draft.has_only_numbers();
-        let all = (is_plain && has_no_more).then(|| Vec::from_iter(floats.clone()));
-        if let Some(rows) = all
-            .filter(|all| Some(all.len()) == states.checked_mul(states))
-            .and_then(|all| plain_rows(all, states))
-        {
-            let model = Model::new(
-                ScaledRows { rows, scales: None },
-                WeightKind::Probabilities,
+        let all = has_no_more.then(|| Vec::from_iter(floats.clone()));
+        if let Some(rows) = all.and_then(|all| plain_rows(all, states, &self.options)) {
+            return of_plain_rows(
+                rows,
                 self.states.into_names(),
+                &self.options,
+                self.checks_spelling,
             );
-            let context =
-                Context { arrangement: Arrangement::Listing, ..Context::new(&self.options) };
-            return concluded(model, context, self.checks_spelling);
         }
         for (at, float) in floats.enumerate().filter(|&(_, float)| float != 0.0) {
             self.add_move(at / states.max(1), at % states.max(1), &Given::Float(float))?;
@@ -278,6 +277,20 @@ impl Listing {
         let model = self.draft.finish(self.states.into_names(), &mut context).map_err(unplaced)?;
         concluded(model, context, self.checks_spelling)
     }
+}
+
+pub(super) fn of_plain_rows(
+    rows: Rows,
+    names: Names,
+    options: &Options,
+    checks_spelling: bool,
+) -> Result<Parametric> {
+    let model = Model::new(ScaledRows { rows, scales: None }, WeightKind::Probabilities, names);
+    concluded(
+        model,
+        Context { arrangement: Arrangement::Listing, ..Context::new(options) },
+        checks_spelling,
+    )
 }
 
 fn concluded(model: Model, mut context: Context, checks_spelling: bool) -> Result<Parametric> {

@@ -186,6 +186,6 @@ impl Reader {
             (None, Contents::Chain) => process.uniform(),
             (None, _) => return Ok(read),
         };
-        chain.map(Into::into)
+        self.options.then.into_iter().try_fold(chain?, Chain::then).map(Into::into)
     }
 }

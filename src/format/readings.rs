@@ -48,7 +48,10 @@ pub(super) fn read_rows(source: &dyn RowSource, context: &mut Context) -> Parsed
 
 /// The header, if the plain reading is a list of moves.
 pub(super) fn plain_header<'a>(file: &'a Tabular, options: &Options) -> Option<Header<'a>> {
-    let (lines, is_sure) = (&file.sample[..], options.input_format == Some(Format::Edges));
+    let lines = &file.sample[..];
+    let is_sure = options.input_format == Some(Format::Edges)
+        || options.action.is_some()
+        || options.step_column.is_some();
     let has_header = file.source.has_header().or(options.header());
     if lines.is_empty() || options.input_format == Some(Format::Table) {
         return None;

@@ -13,9 +13,6 @@ use crate::{Builder, Chain, Error, Remedy, Result, StateId};
 
 const MAX_COMPLETED_MOVES: usize = 25_000_000;
 
-/// A table for the pairs of so many symbols takes 128 MB, of which only the parts in use are touched.
-const MAX_NUMBERED: usize = 4000;
-
 /// Fits a chain to sequences of symbols, by counting.
 ///
 /// A state is the last `order` symbols, or all of them so far near a sequence's start. Only those
@@ -91,36 +88,8 @@ impl Fitter {
         }
     }
 
-    /// Whether [`Self::add_numbered`] takes so many names.
-    pub(crate) fn takes_numbered(&self, names: usize) -> bool {
-        self.order == 1 && names <= MAX_NUMBERED
-    }
-
-    /// Counts sequences whose symbols go by their numbers among some names. A table takes the counts, so each distinct move is
-    /// looked up only once.
-    pub(crate) fn add_numbered(
-        &mut self,
-        names: &[&str],
-        sequences: impl Iterator<Item: Iterator<Item = u32>>,
-    ) {
-        // A last row is for the starts.
-        let (width, mut as_they_come) = (names.len(), Vec::new());
-        let mut counts = vec![0_u64; (width + 1) * width];
-        for sequence in sequences {
-            sequence.fold(width, |from, to| {
-                let cell = from * width + to as usize;
-                if counts[cell] == 0 {
-                    as_they_come.push(cell);
-                }
-                counts[cell] += 1;
-                to as usize
-            });
-        }
-        let mut contexts = vec![None; width + 1];
-        for cell in as_they_come {
-            let symbol = self.symbols.intern(names[cell % width]) as u32;
-            contexts[cell % width] = Some(self.count(contexts[cell / width], symbol, counts[cell]));
-        }
+    pub(crate) fn symbols(&self) -> &NameTable {
+        &self.symbols
     }
 
     /// Adds to the count of a symbol after a context, and gives the context that it leads to.

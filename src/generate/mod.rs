@@ -17,6 +17,7 @@ mod ending;
 mod fit;
 mod jumps;
 mod mulberry32;
+mod numbered;
 mod sampler;
 mod start;
 
@@ -25,4 +26,5 @@ pub use fit::Fitter;
 pub(crate) use fit::of_counts;
 pub(crate) use jumps::jump_chain;
 pub use mulberry32::Mulberry32;
+pub(crate) use numbered::{MAX_NUMBERED, fit_numbered};
 pub use sampler::{Run, Sampler};

@@ -7,6 +7,10 @@ use dashu_int::UBig;
 use crate::notation::shortest::shortest_decimal;
 use crate::number::naturals::Naturals;
 use crate::number::powers_of_ten::power_of_ten;
+use crate::parallel;
+
+/// The work of finding one decimal, in multiplications of words.
+const FLOAT_WORK: usize = 50;
 
 /// A float is within one rounding of its decimal, and so is their sum of the decimals' sum. Adding them up, taking the
 /// reciprocal and multiplying take one rounding each, and one more covers what the sum's correction leaves.
@@ -35,25 +39,39 @@ impl Postponed {
         Self { floats, exact: OnceLock::new() }
     }
 
-    /// It uses no other thread, since one that waited here could take up a job that waits here too.
+    /// It does not use the pool, since a thread that waited here could take up a job that waits here too.
     #[cold]
     pub(super) fn exact(&self, offsets: &[usize]) -> &Exact {
         self.exact.get_or_init(|| {
-            let mut exact =
-                Exact { weights: Naturals::with_capacity(self.floats.len()), ..Exact::default() };
-            let mut decimals = Vec::new();
-            for &[start, end] in offsets.array_windows() {
-                decimals
-                    .extend(self.floats[start..end].iter().map(|&float| shortest_decimal(float)));
-                let most = decimals.iter().map(|&(_, places)| places).max().unwrap_or(0);
-                for (digits, places) in decimals.drain(..) {
-                    exact.weights.push(power_of_ten((most - places) as usize) * UBig::from(digits));
-                }
-                exact.totals.push(exact.weights.sum(start..end));
-                exact.scales.push(power_of_ten(most as usize));
+            if parallel::threads_for(FLOAT_WORK * self.floats.len()) == 1 {
+                return self.exact_rows(offsets);
             }
-            exact
+            let middle = offsets.len() / 2;
+            std::thread::scope(|scope| {
+                let later = scope.spawn(|| self.exact_rows(&offsets[middle..]));
+                let mut exact = self.exact_rows(&offsets[..=middle]);
+                let later = later.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                exact.weights.append(later.weights);
+                exact.totals.append(later.totals);
+                exact.scales.append(later.scales);
+                exact
+            })
         })
+    }
+
+    fn exact_rows(&self, offsets: &[usize]) -> Exact {
+        let (mut exact, mut decimals) = (Exact::default(), Vec::new());
+        exact.weights.reserve(self.floats.len() - offsets[0]);
+        for &[start, end] in offsets.array_windows() {
+            decimals.extend(self.floats[start..end].iter().map(|&float| shortest_decimal(float)));
+            let most = decimals.iter().map(|&(_, places)| places).max().unwrap_or(0);
+            for (digits, places) in decimals.drain(..) {
+                exact.weights.push(power_of_ten((most - places) as usize) * UBig::from(digits));
+            }
+            exact.totals.push(exact.weights.sum(start - offsets[0]..end - offsets[0]));
+            exact.scales.push(power_of_ten(most as usize));
+        }
+        exact
     }
 }
 

@@ -394,12 +394,14 @@ fn checked(typed: Typed, wanted: Type, at: usize) -> Parsed<Typed> {
         (Type::Real, Type::Whole) => refuse!(
             at,
             "a whole number is needed, and this is a double",
-            "round it with floor, ceil or round"
+            "round it with floor, ceil or round",
+            "write const double where a constant is meant to be one"
         ),
         (Type::Truth, _) => refuse!(
             at,
             "a number is needed, and this is true or false",
-            "write (condition ? 1 : 0)"
+            "write (condition ? 1 : 0)",
+            "join two comparisons with &"
         ),
         _ => {
             refuse!(at, "a condition is needed, and this is a number", "compare it with something")

@@ -2,6 +2,7 @@
 
 use dashu_int::UBig;
 use dashu_ratio::RBig;
+use num_traits::One;
 
 use super::graph::{Extremes, earns_for_ever, extremes};
 use super::quantity::Quantity;
@@ -58,7 +59,16 @@ impl Path {
             .zip(&stops)
             .filter(|(_, stops)| **stops)
             .for_each(|(value, _)| *value = Quantity::whole(0));
-        asker.at(first - RBig::from(u8::from(!has_rates)), &stops, &values)
+        // With rates, digits could never show that a chance is 1.
+        let falls_short = Vec::from_iter(
+            values.iter().map(|own| !matches!(own, Quantity::Exact(chance) if chance.is_one())),
+        );
+        let may_fail =
+            extremes(&asker.chain.model, &self.hold, &falls_short, Aim::Max)?.is_possible;
+        asker.unless_known(
+            |state| (!may_fail[state]).then(|| Quantity::whole(1)),
+            |asker| asker.at(first - RBig::from(u8::from(!has_rates)), &stops, &values),
+        )
     }
 
     fn without_delay(&self, asker: Asker, within: Option<&RBig>) -> Result<Vec<Quantity>> {

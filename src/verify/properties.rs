@@ -10,6 +10,7 @@ use crate::analysis::starts::{Choice, Starts};
 use crate::format::{Opened, Reader, read_file, with_text};
 use crate::language::compiler::{Compiler, Settings};
 
+use crate::chain::model::Model;
 use crate::language::program::Program;
 use crate::language::sources::Sources;
 use crate::language::states::States;
@@ -17,7 +18,7 @@ use crate::language::syntax::Parser;
 use crate::language::syntax::model::Definitions;
 use crate::language::syntax::properties::Property;
 use crate::language::syntax::tree::{Expression, Form};
-use crate::message::fault::{Fault, Parsed};
+use crate::message::fault::{Fault, Parsed, refuse};
 use crate::message::quoting::{Quoted, list};
 use crate::{Action, AnyChain, Chain, Error, Note, NoteKind, Precision, Remedy, Result, Setting};
 
@@ -138,6 +139,13 @@ impl Properties {
         let (model, mut notes) = (&chain.model, Vec::new());
         let mut initial = match self.starts.choose(chain)? {
             Choice::Each(states) => states,
+            Choice::Random(_) | Choice::Mixture(_) if self.starts.is_random() => {
+                let reason = "a property is about each initial state, and gives them no weights";
+                return Err(Error::unsuitable(
+                    reason,
+                    Remedy::using(Setting::open("from", "STATE"), "for each of them"),
+                ));
+            }
             Choice::Random(shares) | Choice::Mixture(shares) => {
                 shares.iter().map(|(state, _)| *state as usize).collect()
             }
@@ -158,6 +166,7 @@ impl Properties {
         rewards.extend(added);
         let compiler =
             asked.compiler(&program, &settings).map_err(|fault| asked.sources.error(fault))?;
+        asked.check_no_references(&compiler, model).map_err(|fault| asked.sources.error(fault))?;
         let (mut checker, mut results) = (
             Checker {
                 chain,
@@ -223,7 +232,8 @@ impl Properties {
             .map(tree)
             .collect::<Parsed<_>>()
             .map_err(|fault| sources.error(fault))?;
-        Ok(Asked { sources, definitions, properties, trees })
+        let names = names.into_iter().cloned().collect();
+        Ok(Asked { sources, definitions, properties, trees, names })
     }
 }
 
@@ -232,11 +242,35 @@ struct Asked {
     definitions: Definitions,
     properties: Vec<Property>,
     trees: Vec<Expression>,
+    /// Of all the properties in the file.
+    names: Vec<String>,
 }
 
 impl Asked {
     fn defines(&self, constant: &str) -> bool {
         self.definitions.constants.iter().any(|own| *own.name.text == *constant)
+    }
+
+    /// PRISM lets a property stand for its value in another.
+    fn check_no_references(&self, compiler: &Compiler, model: &Model) -> Parsed<()> {
+        let mut pending = Vec::from_iter(&self.trees);
+        while let Some(expression) = pending.pop() {
+            if let Form::Label(name) = &expression.form
+                && self.names.iter().any(|own| **own == **name)
+                && !(["init", "deadlock"].contains(&&**name)
+                    || compiler.has_label(name)
+                    || model.select(name).is_ok())
+            {
+                let name = Quoted(name);
+                refuse!(
+                    expression.at,
+                    "the name {name} of another property is not covered",
+                    "write that one out"
+                );
+            }
+            pending.extend(expression.parts());
+        }
+        Ok(())
     }
 
     fn compiler<'a>(

@@ -345,3 +345,15 @@ fn sequences_may_run_down_columns() {
     }
     assert_refused("--by columns", "day,Ann\n1,a\n2,b\n3,a\n4,a", "--range");
 }
+
+#[test]
+fn a_number_in_two_spellings_is_one_state() {
+    for (options, input) in [
+        ("--id id", "id,a,b,c\nx,1,0,1.0\ny,1,1,"),
+        ("--by columns", "x,y\n1,1.0\n0,1.0\n1,"),
+        ("--id id --state s", "id,s\nx,1.0\nx,-0.0\nx,1\ny,1\ny,1"),
+    ] {
+        assert_fits(options, input, "0:1=1 1:0=1 1:1=1 ^1=1");
+    }
+    assert_fits("--by words", "1 1.0 1", "1.0:1=1 1:1.0=1 ^1=1");
+}

@@ -5,6 +5,9 @@ use serde::Deserialize;
 use super::calculation::{
     ABSORPTION, Absorbing, REWARD, REWARD_GIVEN, REWARD_VARIANCE, STEPS, STEPS_GIVEN, VARIANCE,
 };
+use crate::Number;
+use crate::analysis::dense::Transient;
+use crate::analysis::evaluation::precision::Evaluated;
 use crate::analysis::linear::measure::Measure;
 use crate::analysis::linear::moments::Higher;
 use crate::analysis::question::{Ask, Inquiry, if_changing};
@@ -62,8 +65,9 @@ impl Ask for SolveOptions {
         let labels = labels::of_states(model, self.by_label)
             .map(|labels| labels::of_outcomes(model, &labels));
         let calculation = Absorbing::new(model, origins, higher, earnings, labels, self.method)?;
-        let mut table =
-            inquiry.table(self.fields(model, earnings.axis()), inquiry.evaluate(&calculation)?);
+        let evaluated =
+            self.in_dense_floats(inquiry)?.map_or_else(|| inquiry.evaluate(&calculation), Ok)?;
+        let mut table = inquiry.table(self.fields(model, earnings.axis()), evaluated);
         table.facts = Facts::Outcomes;
         table.notes.extend(outcomes::note_if_nothing_is_transient(model));
         table.text_notes.extend(cycles(inquiry.chain).filter(|_| !origins.listed().is_empty()));
@@ -90,6 +94,23 @@ impl Ask for SolveOptions {
 }
 
 impl SolveOptions {
+    fn in_dense_floats(&self, inquiry: &Inquiry) -> Result<Option<Evaluated>> {
+        let is_plain = self.is_one_solve() && !(self.variance || self.by_outcome || self.by_label);
+        let transient = is_plain.then(|| Transient::of(inquiry, 1)).flatten();
+        let Some(endings) = transient.map_or(Ok(None), |own| own.endings())? else {
+            return Ok(None);
+        };
+        let ends = outcomes::firsts(inquiry.model).map(|first| ABSORPTION.at([first as u32]));
+        let (places, mut evaluated) =
+            (Vec::from_iter([STEPS.at([])].into_iter().chain(ends)), Evaluated::default());
+        for (subject, row) in endings.rows().enumerate() {
+            for (&place, &float) in places.iter().zip(row) {
+                evaluated.figures.push(subject, place, Number::Float(float));
+            }
+        }
+        Ok(Some(evaluated))
+    }
+
     fn fields(&self, model: &Model, rewards: Option<Axis>) -> Vec<Field> {
         let by_end = |field: Field, gaps| {
             field.along(labels::axis(model, self.by_label, outcomes::firsts(model))).with_gaps(gaps)

@@ -8,12 +8,13 @@ use super::options::BestOptions;
 use super::outline::Standing;
 use super::survey::{Obstacle, survey};
 use crate::analysis::evaluation::figures::Figures;
+use crate::analysis::evaluation::floats::FIRST_BITS;
 use crate::analysis::question::{Ask, Inquiry};
 use crate::analysis::table::{Axis, Cell, Facts, Field, Gaps, Table};
 use crate::chain::model::Model;
 use crate::message::quoting::Quoted;
 use crate::solve::ladder::bits_for;
-use crate::{Action, Error, Precision, Process, Remedy, Result, Setting};
+use crate::{Action, Error, Note, NoteKind, Precision, Process, Remedy, Result, Setting};
 
 /// The bits beyond its digits that a guess aims at.
 const GUARD_BITS: usize = 6;
@@ -30,8 +31,10 @@ impl Ask for BestOptions {
                 && choices.actions.get(choices.of(state).start).is_some()
         };
         let lists_actions = |state: usize| self.actions && acts(state);
-        let bits =
-            bits_for(inquiry.precision.digits().unwrap_or(Precision::USUAL_DIGITS)) + GUARD_BITS;
+        let bits = match inquiry.precision {
+            Precision::Floats => FIRST_BITS,
+            other => bits_for(other.digits().unwrap_or(Precision::USUAL_DIGITS)) + GUARD_BITS,
+        };
         let choosing =
             Choosing::new(&objective, &outline, origins, &lists_actions, self.whole_policy, bits)?;
         let mut evaluated = inquiry.evaluate(&choosing)?;
@@ -72,6 +75,8 @@ impl Ask for BestOptions {
             }
         }
         let plan = choosing.into_plan();
+        let is_unbounded =
+            origins.states.iter().any(|&state| outline.standings[state] == Standing::Unbounded);
         for (subject, state) in origins.subjects().enumerate() {
             // A start that is not random after all has an action too.
             let state = state.or(Some(origins.states)
@@ -91,6 +96,9 @@ impl Ask for BestOptions {
             Field::new(ACTIONS, "value after {action}").along(actions).with_gaps(Gaps::Unlisted)
         }));
         let mut table = inquiry.table(fields, evaluated);
+        table.notes.extend(is_unbounded.then(|| {
+            Note::new(NoteKind::Remark, "where the value has no bound, no one policy attains it, and the action only ends the run")
+        }));
         if self.whole_policy {
             table.facts = Facts::Policy(Arc::new(plan));
         }

@@ -64,7 +64,7 @@ impl Chances {
         let mut powers =
             vec![Power { factor: matrix.as_right_factor(), least: least_positive(&matrix) }];
         // However the products are grouped, there is at most one for each step. The 1% covers the products of errors.
-        let step_error = Self::ERROR + powers[0].factor.roundings() as f64 * f64::ROUNDING;
+        let step_error = Self::ERROR + Matrix::roundings(states) as f64 * f64::ROUNDING;
         let size = starts.len().saturating_mul(horizons.len()).saturating_mul(states);
         if last as f64 * step_error > 0.99 * TOLERANCE || !(1..=MAX_ENTRIES).contains(&size) {
             return Ok(None);

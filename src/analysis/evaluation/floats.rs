@@ -14,7 +14,7 @@ use crate::{Number, Numeric, Result};
 pub(crate) const TOLERANCE: f64 = 1e-10;
 
 /// 2⁻³⁸ is a 27th of the tolerance, which leaves room for a walk's leeway and for a mild cancellation.
-const FIRST_BITS: usize = 38;
+pub(crate) const FIRST_BITS: usize = 38;
 
 pub(super) fn floats(
     calculation: &impl Calculation,

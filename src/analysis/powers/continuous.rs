@@ -300,9 +300,10 @@ mod tests {
         let mut timed = TimedWalk::new(transitions, &arithmetic, 1).unwrap();
         for (time, leaps) in [(1, false), (1_000_000, true)] {
             timed.read_at(&start, [&time.into()].into_iter()).unwrap();
-            assert_eq!(timed.exponential.is_some(), leaps && bits == 60);
+
             assert_eq!(timed.leaping.is_some(), leaps && bits > 60);
         }
+        assert_eq!(timed.exponential.is_some(), bits == 60);
         let means = [1, 7, 2999].map(|thirds: u32| RBig::from(thirds) / RBig::from(3));
         let ticked = timed.tick(&start, &means, MAX_WORK).unwrap();
         for (ticked, mut leapt) in ticked.into_iter().zip(timed.leap(&start, &means).unwrap()) {

@@ -9,7 +9,7 @@ use crate::analysis::evaluation::precision::{Evaluated, Precision};
 use crate::analysis::number_list::GivenNumber;
 use crate::analysis::question::{Ask, Inquiry};
 use crate::analysis::starts::Choice;
-use crate::analysis::table::{Cell, Field, FieldKey, Table};
+use crate::analysis::table::{Cell, Field, FieldKey, Gaps, Table};
 use crate::chain::model::Model;
 use crate::chain::timeline::Outlook;
 use crate::message::quoting::Quoted;
@@ -61,7 +61,10 @@ impl Ask for TuneOptions {
                 Cell::Action(Some(self.find.name.as_str().into())),
             );
         }
-        let fields = vec![Field::new(PARAMETER, "parameter"), Field::new(VALUE, "value")];
+        let fields = vec![
+            Field::new(PARAMETER, "parameter").with_gaps(Gaps::Unlisted),
+            Field::new(VALUE, "value"),
+        ];
         let mut table = inquiry.table(fields, evaluated);
         table.digits = Some(digits);
         Ok(table)

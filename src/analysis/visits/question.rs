@@ -4,6 +4,7 @@ use crate::analysis::number_list::furthest;
 use serde::Deserialize;
 
 use super::calculation::Visiting;
+use crate::analysis::dense::Transient;
 use crate::analysis::number_list::NumberList;
 use crate::analysis::question::{Ask, Inquiry, if_changing};
 use crate::analysis::table::{Field, Gaps, Table};
@@ -54,7 +55,12 @@ impl Ask for VisitsOptions {
         let visits = Field::new(VISITS, model.by_clock("visits to {state}", "time in {state}"))
             .along(labels::axis(model, by_label, outcomes::transient(model)))
             .with_gaps(Gaps::OmittedZero);
-        let mut table = inquiry.table(vec![visits], inquiry.evaluate(&calculation)?);
+        let dense = (!by_label && self.method == Method::Fast)
+            .then(|| Transient::of(inquiry, origins.states.len()));
+        let mut table = match dense.flatten().map_or(Ok(None), |own| own.visits())? {
+            Some(floats) => Table::of_floats(visits, origins.states, floats),
+            None => inquiry.table(vec![visits], inquiry.evaluate(&calculation)?),
+        };
         table.notes.extend(outcomes::note_if_nothing_is_transient(model).or_else(|| {
             let is_inside =
                 origins.listed().iter().any(|&start| model.classes().outcome_of(start).is_some());

@@ -16,8 +16,8 @@ use crate::message::quoting::{Quoted, list};
 use crate::notation::flaw::is_words;
 use crate::{Action, Setting, WeightKind};
 
-/// How many columns a message offers as the weights.
-const MAX_OFFERS: usize = 4;
+/// How many columns a message offers for one use.
+pub(super) const MAX_OFFERS: usize = 4;
 
 pub(crate) struct Columns {
     pub(crate) from: usize,
@@ -152,15 +152,14 @@ fn weight_by_heading(
     };
     // With parameters about, a word may be a weight.
     let is_label = |cell: &str| is_words(cell) && !may_be_rest(cell) && !options.has_parameters();
+    let is_no_weight = |&column: &usize| {
+        options.is_a_reward(&header.cells[column])
+            || header.moves.iter().all(|line| is_label(line.cell(column)))
+    };
     let kinds = asked_for.into_iter().chain(WEIGHT_HEADINGS);
     match kinds.map(headed).find(|found| !found.is_empty()).as_deref() {
         Some(&[column]) => Ok(Some(column)),
-        None if further
-            .iter()
-            .all(|&column| header.moves.iter().all(|line| is_label(line.cell(column)))) =>
-        {
-            Ok(None)
-        }
+        None if further.iter().all(is_no_weight) => Ok(None),
         found => Err(unclear_weight(header, ends, found.unwrap_or(further))),
     }
 }

@@ -4,7 +4,7 @@ use super::columns::Columns;
 use super::further_column::FurtherColumn;
 use crate::chain::names::NameTable;
 use crate::format::text::draft::Draft;
-use crate::format::text::headings::without_point_zero;
+use crate::format::text::headings::{spells_a_number_twice, without_point_zero};
 use crate::format::text::options::Options;
 
 pub(super) struct NamedMoves {
@@ -48,8 +48,7 @@ impl NamedMoves {
 
     /// Makes one state of `1` and `1.0`, if some number has both spellings.
     pub(super) fn merge_equal_numbers(&mut self) {
-        let plain = |name| without_point_zero(name).and_then(|plain| self.names.find(plain));
-        if self.names.has_only_numbers() || self.names.iter().all(|name| plain(name).is_none()) {
+        if !spells_a_number_twice(&self.names) {
             return;
         }
         let mut merged = NameTable::default();

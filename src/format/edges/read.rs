@@ -1,6 +1,7 @@
 //! Reading an edge list's lines.
 
-use super::columns::action_columns;
+use super::columns::{MAX_OFFERS, action_columns};
+use super::further_column::FurtherColumn;
 use super::header::Header;
 use super::move_list::MoveList;
 use super::plain_line::LineLayout;
@@ -12,7 +13,7 @@ use crate::chain::model::{Model, several_actions};
 use crate::format::text::context::Context;
 use crate::format::text::doubt::Doubt;
 use crate::format::text::headings::is_total;
-use crate::format::text::options::Contents;
+use crate::format::text::options::{Contents, Options};
 use crate::format::text::separators::CellParser;
 use crate::format::text::spreadsheet::as_name;
 use crate::format::text::tabular::{Next, Tabular};
@@ -54,8 +55,26 @@ pub(crate) fn read(file: &Tabular, header: &Header, context: &mut Context) -> Pa
             _ => Err(fault),
         };
     }
-    let action = candidates.first().filter(|_| options.contents() == Contents::Process);
-    read_as(file, header, action.copied(), context)
+    if options.contents() != Contents::Process {
+        return read_as(file, header, None, context);
+    } else if candidates.is_empty() && !options.as_is {
+        check_no_unnamed_actions(header, &MoveList::new(file, header, None, context)?, options)?;
+    }
+    read_as(file, header, candidates.first().copied(), context)
+}
+
+/// Someone who wants choices from a list with no column of actions may have them under another heading.
+fn check_no_unnamed_actions(header: &Header, list: &MoveList, options: &Options) -> Parsed<()> {
+    let unused = list.further.iter().filter(|column| !options.is_a_reward(&column.name));
+    let unused = Vec::from_iter(unused.take(MAX_OFFERS));
+    if unused.is_empty() {
+        return Ok(());
+    }
+    let fault = Fault::new("no column is headed as the actions").at(header.at);
+    let offer = |fault: Fault, column: &&FurtherColumn| {
+        fault.offering(Setting::text("action", &column.name), "if that column holds them")
+    };
+    Err(unused.iter().fold(fault, offer).offering(Setting::on("as_is"), "if no state has a choice"))
 }
 
 /// What to tell someone who takes the list for a chain, if a state has several actions.

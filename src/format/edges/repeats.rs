@@ -10,7 +10,7 @@ use crate::chain::names::NameTable;
 use crate::format::text::context::Context;
 use crate::format::text::doubt::Doubt;
 use crate::format::text::formula_cells::may_be_rest;
-use crate::format::text::headings::is_same_heading;
+
 use crate::format::text::separators::CellParser;
 use crate::format::text::tabular::{Next, Tabular};
 use crate::message::fault::Fault;
@@ -38,19 +38,13 @@ pub(super) fn several_chains(
     context: &Context,
 ) -> Option<Doubt> {
     let (options, columns, builder) = (context.options, &list.columns, &list.moves.draft.builder);
-    let is_reward = |name: &str| {
-        options
-            .reward_column
-            .iter()
-            .chain(&options.rewards_in_use)
-            .any(|own| is_same_heading(name, own))
-    };
+
     let mut suspects = Vec::from_iter(list.further.iter().zip(&columns.further));
     let are_counts =
         builder.weight_kind() == WeightKind::Counts && list.moves.draft.has_only_numbers();
     suspects.retain(|(column, _)| {
         let names_moves = columns.action.is_none() && is_action(&column.name);
-        !names_moves && !is_reward(&column.name) && (!are_counts || column.holds_text())
+        !names_moves && !options.is_a_reward(&column.name) && (!are_counts || column.holds_text())
     });
     let weight = columns.weight.filter(|_| !options.as_is && !suspects.is_empty())?;
     if columns.action.is_none() && !builder.edges.may_repeat(list.moves.names.len()) {

@@ -68,11 +68,12 @@ impl<'a> Columns<'a> {
         }
         let width = filled_width(&self.headings);
         self.file.visit_rows(self.header_at, &mut |at, cells| {
-            // Files that were joined together repeat their headings.
-            if filled_width(cells) == 0 || cells == self.headings {
+            // Files that were joined together repeat their headings. In a lone column a blank is a gap.
+            let is_filler = || filled_width(cells) == 0 || cells == self.headings;
+            if at == self.header_at || width > 1 && is_filler() {
                 return Ok(Next::Row);
             }
-            if cells.len() < width || filled_width(cells) > self.headings.len() {
+            if (width > 1 && cells.len() < width) || filled_width(cells) > self.headings.len() {
                 let found = cells.len();
                 refuse!(
                     at,
@@ -81,8 +82,11 @@ impl<'a> Columns<'a> {
                     "remove it if it is a remark"
                 );
             }
-            let chosen: SmallVec<[_; 4]> =
-                self.places.iter().map(|&place| as_name(cells[place])).collect();
+            let chosen: SmallVec<[_; 4]> = self
+                .places
+                .iter()
+                .map(|&place| as_name(cells.get(place).copied().unwrap_or_default()))
+                .collect();
             if chosen.iter().any(|cell| cell.contains('\n')) {
                 refuse!(at, "a cell goes on past the end of this line", "close its quotes");
             }

@@ -64,7 +64,7 @@ pub(super) fn read_log(
             log.push(Observation {
                 time,
                 id: id as u32,
-                state: states.intern(cells[0]) as u32,
+                state: states.intern(tally.symbol(cells[0])) as u32,
                 index: log.len() as u32,
             });
             Ok(())

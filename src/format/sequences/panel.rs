@@ -7,6 +7,7 @@ use super::tally::Tally;
 use crate::Setting;
 use crate::chain::names::NameTable;
 use crate::format::edges::numbers_rows;
+use crate::format::text::headings::without_point_zero;
 use crate::format::text::spreadsheet::as_name;
 use crate::format::text::tabular::Tabular;
 use crate::message::fault::{Fault, Parsed};
@@ -38,7 +39,7 @@ pub(super) fn read_panel(file: &Tabular, id: &str, as_is: bool, tally: &mut Tall
             .zip(&mut in_columns)
             .filter(|(cell, _)| !cell.is_empty() && !tally.is_missing(cell))
         {
-            seen.insert(symbols.intern(cell));
+            seen.insert(symbols.intern(without_point_zero(cell).unwrap_or(cell)));
         }
         // Those who left early have blanks at the end.
         sequence.truncate(

@@ -75,15 +75,11 @@ impl Sequences {
     pub fn fit_numbered<'a>(
         &'a self,
         names: &[&'a str],
-        sequences: impl Iterator<Item: ExactSizeIterator<Item = u32>>,
+        sequences: impl Iterator<Item: Iterator<Item = u32>>,
     ) -> Result<Chain> {
         self.check()?;
         let mut tally = Tally::new(self);
-        tally.add_numbered(
-            names.into(),
-            sequences
-                .map(|sequence| sequence.inspect(|&own| assert!((own as usize) < names.len()))),
-        );
+        tally.add_numbered(names.into(), sequences);
         self.finish_each(tally)
     }
 
@@ -153,34 +149,16 @@ impl Sequences {
 
     fn read(&self, text: &str, cells: &dyn RowSource, context: &mut Context) -> Parsed<Chain> {
         let file = Tabular::new(cells, &self.selection.where_is)?;
-        let (mut tally, mut by) = (Tally::new(self), None);
-        match &self.examples {
-            Examples::Lines if self.by == Some(Symbols::Columns) => {
-                read_columns(&file, self.as_is, &mut tally)?
-            }
-            Examples::Lines if !file.conditions.is_empty() => {
-                return Err(Fault::new("sequences on lines have no columns to choose by")
-                    .with(Action::Omit("where")));
-            }
-            Examples::Lines => {
-                by = Some(self.read_lines(text, &file, &mut tally, &mut context.notes)?)
-            }
-            Examples::Log { state, id, time } => {
-                read_log(&file, state, id.as_deref(), time.as_deref(), self, &mut tally, context)?
-            }
-            Examples::Panel { id } => read_panel(&file, id, self.as_is, &mut tally)?,
-            Examples::Paths { column, occurrences } => {
-                context.notes.extend(read_paths(
-                    &file,
-                    column,
-                    occurrences,
-                    self.by,
-                    self.as_is,
-                    &mut tally,
-                )?);
-            }
+        let (mut tally, earlier_doubts) = (Tally::new(self), context.doubts.len());
+        let by = self.count(text, &file, &mut tally, context)?;
+        let is_prose = matches!(by, Some(Symbols::Words | Symbols::Characters));
+        // pandas makes floats of a column that has a gap, and not of the others.
+        if !is_prose && tally.has_equal_numbers() {
+            tally = Tally::merging_numbers(self);
+            context.notes.clear();
+            context.doubts.truncate(earlier_doubts);
+            self.count(text, &file, &mut tally, context)?;
         }
-
         context.check_doubts()?;
         let mut notes = std::mem::take(&mut context.notes);
         notes.extend(tally.note_on_gaps());
@@ -189,11 +167,46 @@ impl Sequences {
         };
         notes.extend(never_left(&chain, &self.closing_symbols()));
         // In prose, a word has a capital or a full stop by its place in the sentence.
-        if !self.as_is && !matches!(by, Some(Symbols::Words | Symbols::Characters)) {
+        if !self.as_is && !is_prose {
             check_spellings(&chain, text)?;
         }
         chain.model_mut().notes = notes;
         Ok(chain)
+    }
+
+    /// Gives what the symbols were, if the sequences stand on lines.
+    fn count(
+        &self,
+        text: &str,
+        file: &Tabular,
+        tally: &mut Tally,
+        context: &mut Context,
+    ) -> Parsed<Option<Symbols>> {
+        match &self.examples {
+            Examples::Lines if self.by == Some(Symbols::Columns) => {
+                read_columns(file, self.as_is, tally)?
+            }
+            Examples::Lines if !file.conditions.is_empty() => {
+                return Err(Fault::new("sequences on lines have no columns to choose by")
+                    .with(Action::Omit("where")));
+            }
+            Examples::Lines => {
+                return self.read_lines(text, file, tally, &mut context.notes).map(Some);
+            }
+            Examples::Log { state, id, time } => {
+                read_log(file, state, id.as_deref(), time.as_deref(), self, tally, context)?
+            }
+            Examples::Panel { id } => read_panel(file, id, self.as_is, tally)?,
+            Examples::Paths { column, occurrences } => context.notes.extend(read_paths(
+                file,
+                column,
+                occurrences,
+                self.by,
+                self.as_is,
+                tally,
+            )?),
+        }
+        Ok(None)
     }
 
     /// Gives what the symbols were.
@@ -234,6 +247,10 @@ impl Sequences {
     fn no_moves(&self) -> Fault {
         let fault = Fault::new(NO_MOVES);
         fault.advising(match self.examples {
+            _ if self.every.is_some() => {
+                "give the clock a period that is shorter than the sequences"
+            }
+            _ if self.lag.get() > 1 => "give a lag that is shorter than the sequences",
             Examples::Lines if self.by == Some(Symbols::Lines) => "remove the blank lines",
             Examples::Lines => "put each whole sequence on one line",
             Examples::Log { .. } => "check that some id has two lines",

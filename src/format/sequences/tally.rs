@@ -12,20 +12,24 @@ use super::rates::Stays;
 use crate::chain::changing::check_size;
 use crate::chain::model::Model;
 use crate::chain::names::{NameTable, Names};
-use crate::format::text::headings::MISSING;
-use crate::generate::{Fitter, of_counts};
+use crate::format::text::headings::{MISSING, spells_a_number_twice, without_point_zero};
+use crate::generate::{Fitter, MAX_NUMBERED, fit_numbered, of_counts};
 use crate::message::quoting::Quoted;
 use crate::number::convert::from_rational;
 use crate::{Chain, Error, Note, NoteKind, Remedy, Result, Setting};
 
 pub(super) struct Tally<'a> {
     fitter: Fitter,
+    /// It stands in for the fitter's chain.
+    numbered: Option<Result<Chain>>,
     options: &'a Sequences,
     /// For a matrix for each step: the count of each move at each, by the numbers of the symbols.
     steps: Vec<HashMap<[u32; 2], u128>>,
     symbols: NameTable,
     /// For rates.
     pub(super) stays: Stays,
+    /// Whether `1.0` counts as `1`.
+    merges_numbers: bool,
     has_gaps: bool,
     /// The first missing value that was spelled out.
     missing: Option<&'static str>,
@@ -36,13 +40,28 @@ impl<'a> Tally<'a> {
         let (steps, symbols, stays) = Default::default();
         Self {
             fitter: Fitter::new(options.order),
+            numbered: None,
             options,
             steps,
             symbols,
             stays,
+            merges_numbers: false,
             has_gaps: false,
             missing: None,
         }
+    }
+
+    pub(super) fn merging_numbers(options: &'a Sequences) -> Self {
+        Self { merges_numbers: true, ..Self::new(options) }
+    }
+
+    pub(super) fn symbol<'s>(&self, value: &'s str) -> &'s str {
+        self.merges_numbers.then(|| without_point_zero(value)).flatten().unwrap_or(value)
+    }
+
+    /// See [`spells_a_number_twice`].
+    pub(super) fn has_equal_numbers(&self) -> bool {
+        [self.fitter.symbols(), &self.symbols].into_iter().any(spells_a_number_twice)
     }
 
     pub(super) fn is_missing(&self, value: &str) -> bool {
@@ -56,24 +75,31 @@ impl<'a> Tally<'a> {
         self.add_with_outcome(values, None, 1);
     }
 
-    /// Adds sequences whose symbols go by their numbers among some names.
+    /// Adds all the sequences, whose symbols go by their numbers among some names.
     pub(super) fn add_numbered<'s>(
         &mut self,
-        mut names: Vec<&'s str>,
-        sequences: impl Iterator<Item: ExactSizeIterator<Item = u32>>,
+        names: Vec<&'s str>,
+        sequences: impl Iterator<Item: Iterator<Item = u32>>,
     ) where
         'a: 's,
     {
-        let Sequences { end, lag, each_step, .. } = self.options;
-        let has_gaps = names.iter().any(|name| name.is_empty() || self.is_missing(name));
-        if has_gaps || lag.get() > 1 || *each_step || !self.fitter.takes_numbered(names.len()) {
+        let (Sequences { order, end, lag, each_step, prior, .. }, mut table) =
+            (self.options, NameTable::default());
+        let is_a_symbol = |name: &str| !name.is_empty() && !self.is_missing(name);
+        let is_plain = order.get() == 1 && lag.get() == 1 && !each_step && prior.is_none();
+        if !is_plain
+            || names.len() > MAX_NUMBERED
+            || !names
+                .iter()
+                .enumerate()
+                .all(|(number, name)| is_a_symbol(name) && table.intern(name) == number)
+        {
             return sequences
                 .for_each(|sequence| self.add(sequence.map(|symbol| names[symbol as usize])));
         }
-        let closing = end.as_ref().map(|_| names.len() as u32);
-        names.extend(end.as_deref());
-        let sequences = sequences.filter(|sequence| sequence.len() > 0);
-        self.fitter.add_numbered(&names, sequences.map(|sequence| sequence.chain(closing)));
+        let closing = end.as_ref().map(|end| table.intern(end) as u32);
+        self.numbered = Some(fit_numbered(&table, sequences, closing));
+        self.symbols = table;
     }
 
     /// Adds a text's lines as one sequence.
@@ -96,7 +122,8 @@ impl<'a> Tally<'a> {
             was_seen.set(missing.is_none() && !value.is_empty());
             self.has_gaps |= !was_seen.get();
             self.missing = self.missing.or(missing);
-            was_seen.get().then_some(value)
+            let plain = self.merges_numbers.then(|| without_point_zero(value)).flatten();
+            was_seen.get().then_some(plain.unwrap_or(value))
         });
         let closing =
             outcome.into_iter().chain(self.options.end.as_deref()).filter(|_| was_seen.get());
@@ -144,7 +171,7 @@ impl<'a> Tally<'a> {
         if !prior.is_zero() {
             self.fitter.complete(closing)?;
         }
-        let chain = match self.fitter.finish_with(prior) {
+        let chain = match self.numbered.unwrap_or_else(|| self.fitter.finish_with(prior)) {
             Ok(chain) if chain.model.rows.entry_count() > 0 => chain,
             Ok(_) | Err(Error::Empty) => return Ok(None),
             Err(error) => return Err(error),

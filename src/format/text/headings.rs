@@ -1,5 +1,6 @@
 //! The words that head a column or a row with a special meaning.
 
+use crate::chain::names::NameTable;
 use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::{Quoted, list};
 
@@ -48,7 +49,15 @@ pub(crate) fn has_word(heading: &str, wanted: &[&str]) -> bool {
 
 /// `1` for the name `1.0`. pandas writes both for one state, since a column with a gap holds floats.
 pub(crate) fn without_point_zero(name: &str) -> Option<&str> {
-    name.strip_suffix(".0").filter(|whole| whole.parse::<i64>().is_ok())
+    let whole = name.strip_suffix(".0").filter(|whole| whole.parse::<i64>().is_ok())?;
+    Some(if whole == "-0" { "0" } else { whole })
+}
+
+/// Whether some names hold both `1` and `1.0`, or both of a float's zeros.
+pub(crate) fn spells_a_number_twice(names: &NameTable) -> bool {
+    let has = |name| names.find(name).is_some();
+    !names.has_only_numbers()
+        && (has("0.0") && has("-0.0") || names.iter().filter_map(without_point_zero).any(has))
 }
 
 pub(crate) fn is_total(cell: &str) -> bool {

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use dashu_ratio::RBig;
 use serde::Deserialize;
 
+use super::headings::is_same_heading;
 use super::selection::Selection;
 use crate::chain::{Scenarios, Then, value_over_zero};
 use crate::format::kind::Format;
@@ -189,6 +190,14 @@ impl Options {
         let undefined =
             self.set.iter().find(|(_, value)| matches!(value, ParameterValue::Number(None)));
         undefined.map_or(Ok(()), |(name, _)| Err(value_over_zero(name)))
+    }
+
+    /// Whether the user has named a column as a reward, in an option or in the question.
+    pub(crate) fn is_a_reward(&self, heading: &str) -> bool {
+        self.reward_column
+            .iter()
+            .chain(&self.rewards_in_use)
+            .any(|own| is_same_heading(heading, own))
     }
 
     /// The names that have a value at each step. Some may be no parameters.

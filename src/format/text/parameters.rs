@@ -69,7 +69,8 @@ impl Parameters {
     }
 
     /// The chain at these values. It is an error if it lacks a parameter that the options name.
-    pub(crate) fn into_chain(self, model: Model, options: &Options) -> Result<Parametric> {
+    pub(crate) fn into_chain(self, mut model: Model, options: &Options) -> Result<Parametric> {
+        model.divides_rows = options.normalize;
         let (mut template, named) = (Template::new(model, self.values), Self::of(options));
         let mut others = named.names().filter(|name| {
             !self.written.contains(*name) && options.scheduled().all(|own| own != *name)
@@ -78,7 +79,8 @@ impl Parameters {
         if let Some(schedule) = &options.steps {
             template = template.scheduled(schedule)?;
         }
-        if options.then.is_some() {
+        // A policy's chain is made later.
+        if options.then.is_some() && options.policy.is_none() {
             Arc::make_mut(&mut template.model).set_then(options.then)?;
         }
         Parametric::of(template)

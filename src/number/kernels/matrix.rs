@@ -30,6 +30,11 @@ impl Matrix {
         Self { entries: vec![0.0; rows * columns], columns }
     }
 
+    /// The most roundings that any one term goes through, in an entry of a product that has so many.
+    pub(crate) fn roundings(terms: usize) -> usize {
+        1 + terms.min(DEPTH) + terms.div_ceil(DEPTH)
+    }
+
     pub(crate) fn row_count(&self) -> usize {
         self.entries.len() / self.columns
     }
@@ -83,11 +88,6 @@ impl Matrix {
 }
 
 impl RightFactor {
-    /// The most roundings that any one term of an entry of a product goes through.
-    pub(crate) fn roundings(&self) -> usize {
-        1 + self.rows.min(DEPTH) + self.rows.div_ceil(DEPTH)
-    }
-
     #[inline(always)]
     fn add_to<const WIDTH: usize>(&self, kernel: Kernel, sums: &mut [f64], left: &[f64]) {
         let parts = self.strips.chunks(DEPTH * self.columns.next_multiple_of(WIDTH));

@@ -81,7 +81,7 @@ fn write_csv(
             Outcome::Number(number) => [in_a_cell(number), "".into(), "".into()],
             Outcome::Range(least, most) => ["".into(), in_a_cell(least), in_a_cell(most)],
         };
-        let cells = [as_cell(name.as_deref().unwrap_or_default()), as_cell(property)]
+        let cells = [name.as_deref().map(as_cell).unwrap_or_default(), as_cell(property)]
             .into_iter()
             .chain(values);
         table

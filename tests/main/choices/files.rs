@@ -59,3 +59,30 @@ fn an_error_names_the_state_and_the_action() {
     let error = "from,action,to,weight\na,go,b,1\na,rest,a,1".parse::<Chain>().unwrap_err();
     assert!(error.to_string().contains("MDP"));
 }
+
+#[test]
+fn a_saved_policy_under_a_horizon_may_go_on_after_it() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "state,action,steps_left\na,wait,2\na,go,1").unwrap();
+    let reader = Reader::new().policy(file.path()).then(absorb::Then::Last);
+    let chain = reader.read(b"from,action,to\na,wait,a\na,go,a\na,go,b").unwrap().chain;
+    assert_eq!(chain.absorption().from("a").unwrap().steps().to_string(), "3");
+}
+
+#[test]
+fn actions_under_another_heading_are_never_added_up() {
+    let chance = |reader: Reader, list: &str| {
+        let process = reader.read_process(list.as_bytes()).map_err(|error| error.to_string())?;
+        Ok::<_, String>(process.maximize().target(["W"]).from("A").unwrap().value().to_string())
+    };
+    let bets = "from,bet,to,count\nA,1,W,3\nA,1,L,7\nA,2,W,6\nA,2,L,4";
+    assert!(
+        chance(Reader::new(), bets).unwrap_err().contains("no column is headed as the actions")
+    );
+    assert_eq!(chance(Reader::new().action("bet"), bets).unwrap(), "3/5");
+    assert_eq!(chance(Reader::new().as_is(true), bets).unwrap(), "9/20");
+    let unclear = chance(Reader::new().action("bet"), "now,bet,then,count\n0,1,1,3\n0,2,1,4");
+    assert!(unclear.unwrap_err().contains("which columns are from and to"));
+    let sure = "from,action,to,cost\nA,left,L,1\nA,right,W,5";
+    assert_eq!(chance(Reader::new().reward_column("cost"), sure).unwrap(), "1");
+}

@@ -124,6 +124,8 @@ fn times() {
         ("P=? [ G<=10 up ]", "2.06115e-9"),
         ("P=? [ X !up ]", "1/4"),
         ("P<1 [ F<=20 !up ]", "true"),
+        ("P=? [ G>=1 up ]", "0"),
+        ("P>=1 [ F>=1 !up ]", "true"),
         ("P>=0.135335283236 [ F>=1 up ]", "true"),
     ] {
         assert_eq!(exact(decay, property), expected, "{property}");
@@ -154,4 +156,13 @@ fn other_properties_are_refused_by_their_kind() {
     ] {
         assert!(exact(FORK, property).contains(words), "{property}: {}", exact(FORK, property));
     }
+}
+
+#[test]
+fn the_name_of_another_property_is_refused_as_that() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, r#""first": P=? [ F s=2 ]; "second": 1 - "first";"#).unwrap();
+    let properties = absorb::verify::Properties::new().file(file.path());
+    let error = properties.verify(&FORK.parse::<absorb::Chain>().unwrap()).unwrap_err();
+    assert!(error.to_string().contains("'first' of another property"), "{error}");
 }

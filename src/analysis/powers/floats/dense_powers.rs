@@ -107,15 +107,23 @@ impl DensePower {
 
     /// Multiplies each entry by a `factor`, and adds an amount to those on the `diagonal`.
     pub(super) fn scale(&mut self, factor: Pair, diagonal: Pair) {
-        for (number, strip) in self.strips.iter_mut().enumerate() {
-            for (from, tile) in strip.iter_mut().enumerate() {
-                for column in 0..WIDTH {
-                    let added =
-                        if number * WIDTH + column == from { diagonal } else { Pair::default() };
-                    tile.set(column, added.plus_product(factor, tile.get(column)));
+        Kernel::chosen().run(
+            #[inline(always)]
+            |_| {
+                for (number, strip) in self.strips.iter_mut().enumerate() {
+                    for (from, tile) in strip.iter_mut().enumerate() {
+                        for column in 0..WIDTH {
+                            let added = if number * WIDTH + column == from {
+                                diagonal
+                            } else {
+                                Pair::default()
+                            };
+                            tile.set(column, added.plus_product(factor, tile.get(column)));
+                        }
+                    }
                 }
-            }
-        }
+            },
+        );
         self.flush();
     }
 

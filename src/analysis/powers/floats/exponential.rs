@@ -5,12 +5,15 @@
 //! entry. That happens to n² entries under [`FLUSHES`] times for each tick. What comes before multiplies it by at most one more than
 //! the ticks, which only a tally needs, and so does what comes after.
 
+use std::sync::LazyLock;
+
 use dashu_int::ops::UnsignedAbs;
 use dashu_ratio::RBig;
 
 use super::dense_powers::{DensePower, MAX_ENTRIES, product_work};
 use crate::Result;
 use crate::analysis::powers::transitions::Transitions;
+use crate::number::kernels::Kernel;
 use crate::number::plain::{Approximation, Pair, PlainFloat, RANGE_BITS};
 use crate::solve::block::Sparse;
 use crate::solve::effort::Effort;
@@ -32,6 +35,7 @@ fn over(count: usize) -> Pair {
     Pair { high: count as f64, low: 0.0 }.reciprocal()
 }
 
+#[inline(always)]
 fn product(a: Pair, b: Pair) -> Pair {
     Pair::default().plus_product(a, b)
 }
@@ -45,12 +49,35 @@ fn flushed(mut vector: Vec<Pair>) -> Vec<Pair> {
 }
 
 /// The Poisson chances of the first few counts, for a mean of at most 1.
+#[inline(always)]
 fn chances(mean: Pair) -> Vec<Pair> {
-    let mut weights = vec![Pair::ONE];
-    (1..=TERMS)
-        .for_each(|count| weights.push(product(product(weights[count - 1], mean), over(count))));
-    let unit = weights.iter().copied().fold(Pair::default(), Pair::plus).reciprocal();
-    flushed(weights.into_iter().map(|weight| product(weight, unit)).collect())
+    static RECIPROCALS: LazyLock<Vec<Pair>> = LazyLock::new(|| (1..=TERMS).map(over).collect());
+    let (mut weights, mut total) = (vec![Pair::ONE; TERMS + 1], Pair::ONE);
+    for (count, &reciprocal) in RECIPROCALS.iter().enumerate() {
+        weights[count + 1] = product(weights[count], product(mean, reciprocal));
+        total = total.plus(weights[count + 1]);
+    }
+    let unit = total.reciprocal();
+    for weight in &mut weights {
+        *weight = product(*weight, unit);
+    }
+    flushed(weights)
+}
+
+/// The mean of the vectors after each of the first few counts of ticks, for a mean count of at most 1.
+fn mixture(early: &[Vec<Pair>], mean: Pair) -> Vec<Pair> {
+    let mut vector = vec![Pair::default(); early[0].len()];
+    Kernel::chosen().run(
+        #[inline(always)]
+        |_| {
+            for (chance, own) in chances(mean).into_iter().zip(early) {
+                for (sum, &entry) in vector.iter_mut().zip(own) {
+                    *sum = sum.plus_product(chance, entry);
+                }
+            }
+        },
+    );
+    vector
 }
 
 impl Exponential {
@@ -116,14 +143,8 @@ impl Exponential {
         (0..TERMS).for_each(|count| early.push(flushed(self.one_tick.after(&early[count]))));
         let mut all = Vec::new();
         for mean in means {
-            let ((whole, fraction), mut vector) =
-                (mean.clone().split_at_point(), vec![Pair::default(); self.places]);
-            for (chance, own) in chances(pair(&fraction)).into_iter().zip(&early) {
-                vector
-                    .iter_mut()
-                    .zip(own)
-                    .for_each(|(sum, &entry)| *sum = sum.plus_product(chance, entry));
-            }
+            let (whole, fraction) = mean.clone().split_at_point();
+            let mut vector = mixture(&early, pair(&fraction));
             let whole = u64::try_from(whole).unwrap_or(u64::MAX);
             for level in (0..u64::BITS as usize).filter(|level| whole >> level & 1 == 1) {
                 while self.powers.len() <= level {

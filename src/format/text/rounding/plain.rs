@@ -5,13 +5,17 @@ use dashu_int::UBig;
 use super::leftovers::{LARGEST_IN_PERCENT, LEAST_OTHER};
 use super::simple_fraction::may_be_simple;
 use super::verdicts::DRIFT;
+use crate::format::text::options::Options;
 use crate::graph::postponed::{LEAST_WEIGHT, corrected_sum};
 use crate::graph::rows::Rows;
 use crate::notation::shortest::shortest_decimal;
 use crate::number::powers_of_ten::power_of_ten;
 
 /// The rows of so many states, if each is sure to be taken as its shortest decimals.
-pub(crate) fn plain_rows(mut floats: Vec<f64>, states: usize) -> Option<Rows> {
+pub(crate) fn plain_rows(mut floats: Vec<f64>, states: usize, options: &Options) -> Option<Rows> {
+    let Options { transpose, normalize, rates, literal, .. } = *options;
+    let has_rules = transpose || normalize || rates || literal || options.remainder.is_some();
+    (!has_rules && Some(floats.len()) == states.checked_mul(states)).then_some(())?;
     let (mut offsets, mut columns, mut count) = (vec![0], vec![0; floats.len()], 0);
     let mut has_full_length = false;
     for from in 0..states {
