@@ -119,7 +119,7 @@ def _read(path: str | os.PathLike[str]) -> bytes:
 def _listed(examples: Any) -> list[Any]:
     if is_instance(examples, "pandas", "DataFrame"):
         raise Error(
-            'the frame\'s columns are not named: pass state=, paths= or by="columns", '
+            'it is not said which columns of the frame to read: pass state=, paths= or by="columns", '
             "or frame.to_numpy() for a sequence a row"
         )
     if not is_collection(examples):

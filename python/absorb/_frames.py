@@ -45,7 +45,7 @@ def named_cells(frame: Any, levels: list[Any]) -> list[tuple[str, Cells]]:
     """The headings and cells of some levels of a frame's index, and then of its columns."""
     headings = [_heading(level.name) for level in levels] + _texts(frame.columns)
     # Taking the columns of a small table one by one would be most of its time.
-    values = frame.to_numpy() if len(frame) < _LONG else None
+    values = frame.to_numpy() if len(frame) < _LONG and frame.shape[1] > 1 else None
     # A view, and not a copy, shows that all the columns have one type.
     if values is not None and values.dtype in ("f8", "i8") and not values.flags.writeable:
         cells: list[Cells] = [(values.dtype.kind, column.tobytes()) for column in values.T]

@@ -50,3 +50,9 @@ def test_a_lone_column_keeps_its_gaps_and_the_state_of_its_own_name():
     with pytest.warns(absorb.Note, match="blank"):
         chain = absorb.fit(pd.DataFrame({"a": ["a", "b", "a", None, "a", "b"]}), state="a")
     assert chain.to_numpy().tolist() == [[0, 1], [1, 0]]
+
+
+def test_whole_numbers_beside_a_gap_stay_whole():
+    states = pd.array([2**53, 2**53 + 1, None, 2**53 + 1, 2**53], "Int64")
+    with pytest.warns(absorb.Note, match="blank"):
+        assert absorb.fit(pd.DataFrame({"x": states}), state="x").states == (2**53, 2**53 + 1)

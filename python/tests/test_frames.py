@@ -150,3 +150,31 @@ def test_a_series_is_one_sequence():
         absorb.fit(pd.Series(days, pd.date_range("2024", periods=4)[::-1]))
     with pytest.raises(absorb.Error, match='id="customer"'):
         absorb.fit(pd.DataFrame({"customer": [1, 1, 2, 2], "day": range(4), "sky": days}), state="sky", time="day")
+
+
+ARM = pd.DataFrame({"from": ["a", "a"], "to": ["a", "b"], "n": [3, 1]})
+STEPS = pd.DataFrame({"state": list("bcabca"), "prev": list("abcabc")})
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "words"),
+    [
+        (pd.DataFrame({"from": [0, 1, 1], "to": [1, 0, 0]}).value_counts().rename(0).reset_index(), {}, "the weights"),
+        (pd.concat({"old": ARM, "new": ARM.assign(n=1)}), {}, "tells apart"),
+        (ARM.assign(arm=["old", None]), {"where": {"arm": "old"}}, "no value in the column"),
+        (pd.DataFrame({"arm": [1, 2], "from": "a", "to": "b", "p": [0.2, 0.3]}), {"remainder": "c"}, "tells apart"),
+        (pd.crosstab(STEPS.state, STEPS.prev), {}, "transpose"),
+    ],
+)
+def test_a_frame_that_could_be_two_chains_is_refused(source, options, words):
+    with pytest.raises(absorb.Error, match=words):
+        absorb.Chain(source, **options)
+
+
+def test_a_level_named_prev_is_where_a_move_starts():
+    assert absorb.Chain(STEPS.value_counts()).moves("a") == {"b": 1}
+
+
+def test_two_spellings_of_an_action_are_refused():
+    with pytest.raises(absorb.Error, match="letter case"):
+        absorb.MDP(ARM.assign(action=["go", "Go"]))

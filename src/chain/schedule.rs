@@ -7,17 +7,41 @@ use super::instance::Substitution;
 use super::model::{Model, Template};
 use super::parametric::Parametric;
 use super::{Scenario, ScenarioValue, Scenarios};
-use crate::message::quoting::list;
+use crate::message::quoting::{Quoted, list};
 use crate::monitor::{Phase, Reporter};
 use crate::number::convert::from_rational;
 use crate::number::formula::Variables;
 use crate::{Error, Remedy, Result, parallel};
+
+impl Scenarios {
+    /// A schedule's other columns only name its rows, so one that is a parameter but for its letter case would go unseen.
+    pub(crate) fn check_case<'a>(&self, known: impl Iterator<Item = &'a str>) -> Result<()> {
+        let known = Vec::from_iter(known);
+        for wanted in known.iter().filter(|&&wanted| self.names().all(|own| own != wanted)) {
+            let is_alike =
+                |own: &&str| own.to_lowercase() == wanted.to_lowercase() && !known.contains(own);
+            if let Some(own) = self.names().find(is_alike) {
+                let reason = format!(
+                    "the schedule's column {} and {} differ only in letter case",
+                    Quoted(own),
+                    Quoted(wanted)
+                );
+                return Err(Error::unsuitable(
+                    reason,
+                    Remedy::edit("spell them alike, or rename the column"),
+                ));
+            }
+        }
+        Ok(())
+    }
+}
 
 impl Template {
     /// The chain whose steps have the schedule's values put in. A column that is no parameter only names its step.
     pub(crate) fn scheduled(self, schedule: &Scenarios) -> Result<Self> {
         let Self { model: given, mut values } = self;
         given.check_as_a_step()?;
+        schedule.check_case(given.parameters.iter().map(|name| &**name))?;
         let is_scheduled = |name: &str| schedule.names().any(|own| own == name);
         if !given.parameters.iter().any(|name| is_scheduled(name)) {
             let advice = match &given.parameters[..] {

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use super::text::parameters::Parameters;
 use super::{Opened, Reader};
 use crate::chain::names::Names;
 use crate::chain::{Scenario, ScenarioValue, Scenarios};
@@ -66,16 +65,17 @@ impl<'a> Family<'a> {
 impl Reader {
     /// Refuses a name that the scenarios and the options both speak of.
     pub(crate) fn check_free(&self, scenarios: &Scenarios) -> Result<()> {
-        let parameters = Parameters::of(&self.options);
+        let options = &self.options;
+        let given = || options.set.iter().map(|(name, _)| name.as_str()).chain(options.scheduled());
         let twice = |name| {
             Error::unsuitable(
-                format!("{} is swept, and is also set or kept as a symbol", Quoted(name)),
+                format!("{} is swept, and is also set or scheduled", Quoted(name)),
                 Remedy::edit("keep one of the two"),
             )
         };
         scenarios
             .names()
-            .find(|name| parameters.knows(name))
+            .find(|&name| given().any(|own| own == name))
             .map_or(Ok(()), |name| Err(twice(name)))
     }
 }

@@ -128,7 +128,7 @@ impl Frame {
         };
         if is_reversed(rows, columns) {
             options.transpose = true;
-        } else if run_backwards("", columns) && !has_word(rows, &FROM) {
+        } else if !columns.is_empty() && run_backwards(rows, columns) && !has_word(rows, &FROM) {
             *rows = "to \\ from".into();
         }
     }

@@ -34,6 +34,7 @@ pub(crate) enum Opened {
 impl Reader {
     pub(super) fn load(&self, bytes: &[u8], path: Option<&Path>) -> Result<Parametric> {
         if let Some((name, value)) = &self.options.unknown {
+            self.options.check()?;
             let reader = Self { options: Options { unknown: None, ..self.options.clone() } };
             let at_a_value = |error| {
                 reader
@@ -76,6 +77,9 @@ impl Reader {
             context.check_options().map_err(|fault| source.error(file.as_deref(), fault))?;
             let mut program = Program::new(source.text(), file.as_deref(), self.settings())?;
             let constants = &program.tree.definitions.constants;
+            options.steps.iter().try_for_each(|steps| {
+                steps.check_case(constants.iter().map(|own| &*own.name.text))
+            })?;
             let is_constant = |name: &&str| constants.iter().any(|own| *own.name.text == **name);
             let scheduled =
                 Vec::from_iter(options.scheduled().filter(is_constant).map(String::from));

@@ -51,6 +51,7 @@ pub(crate) fn lost_by_rewriting(
             &FROM[..],
             &TO,
             &WEIGHT,
+            &["n", "counts", "weights", "freq", "frequency", "chance", "probabilities"],
             &["state", "states", "matrix", "moves", "action", "actions", "e"],
         ]
         .concat()

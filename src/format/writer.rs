@@ -156,10 +156,10 @@ impl Writer {
         let (states, is_matrix) = (model.len(), is_matrix(self.format));
         if self.digits.is_some_and(|digits| !(1..=MAX_DIGITS).contains(&digits)) {
             Some(format!("the digits must be from 1 to {MAX_DIGITS}"))
-        } else if model.steps.is_some()
-            && (self.format != Format::Json || self.probabilities || self.digits.is_some())
-        {
-            Some("this chain changes with time, which only the chain file holds: write JSON, with its own weights".into())
+        } else if model.steps.is_some() && self.format != Format::Json {
+            Some("this chain changes with time, which only the chain file holds: write JSON".into())
+        } else if model.steps.is_some() && (self.probabilities || self.digits.is_some()) {
+            Some("a chain that changes with time keeps its own weights: ask for no digits and no probabilities".into())
         } else if model.choices.is_some() && (is_matrix || self.format == Format::Tra) {
             Some(
                 "this format cannot hold a decision process: write JSON, an edge list or DRN"

@@ -66,3 +66,30 @@ fn a_sweep_that_fails_prints_nothing_and_leaves_no_file() {
     }
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
+
+#[test]
+#[cfg(feature = "cli")]
+fn a_study_refuses_what_it_would_get_wrong() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("days"), "q,P\n0.1,0.2").unwrap();
+    let behind = "from,to,probability\ns,go,1/2\ns,won,1/2\ngo,go,1-p\ngo,won,p";
+    let said = |call: &str| {
+        let arguments = Vec::from_iter(["absorb"].into_iter().chain(call.split(' ')));
+        crate::support::run(folder.path().to_str().unwrap(), &arguments, behind).2
+    };
+    for (call, words) in [
+        (
+            "sensitivity - --from s --set p=0 --by parameters --target won --within 3",
+            "there may be no derivative",
+        ),
+        ("sensitivity - --from s --set p=0 --by parameters --steps", "there may be no derivative"),
+        ("solve - --schedule days", "differ only in letter case"),
+        ("visits - --from go --sweep p=0,0.5", "with p=0, a start inside an outcome"),
+        (
+            "time - --from s --sweep p=0..1:0.00001 --within 1..1000 --digits 3",
+            "take fewer scenarios",
+        ),
+    ] {
+        assert!(said(call).contains(words), "{call}: {}", said(call));
+    }
+}

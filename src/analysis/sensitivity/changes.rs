@@ -1,5 +1,6 @@
 //! How a chain's weights and rewards change with each of its parameters, at their values.
 
+use std::collections::BTreeSet;
 use std::collections::hash_map::Entry;
 
 use dashu_ratio::RBig;
@@ -8,9 +9,10 @@ use num_traits::Zero;
 
 use crate::analysis::question::Inquiry;
 use crate::chain::model::{Model, ParameterValues, Template};
+use crate::chain::names::Names;
 use crate::message::quoting::Quoted;
 use crate::number::formula::Formula;
-use crate::{Error, Remedy, Result};
+use crate::{Error, Remedy, Result, Setting};
 
 /// A derivative by one parameter, in the terms of the row that it belongs to.
 pub(super) struct Change {
@@ -22,12 +24,21 @@ pub(super) struct Change {
 }
 
 pub(super) fn template(model: &Model) -> Result<&Template> {
-    model.original().template.as_deref().ok_or_else(|| {
-        Error::unsuitable(
-            "the chain has no parameters",
-            Remedy::edit("ask for the sensitivity by moves"),
-        )
-    })
+    let model = model.original();
+    let remedy = match model.names {
+        _ if model.steps.is_some() => {
+            Remedy::edit("multiply a scheduled one by a new parameter that is set to 1")
+        }
+        Names::Valued(_) => Remedy::using(
+            Setting::open("parameter", "NAME"),
+            "to make one of a constant that is set",
+        ),
+        _ => Remedy::edit("ask for the sensitivity by moves"),
+    };
+    model
+        .template
+        .as_deref()
+        .ok_or_else(|| Error::unsuitable("the chain has no parameters", remedy))
 }
 
 /// What an objective earns, by name.
@@ -36,6 +47,8 @@ pub(super) struct Earned<'a> {
     pub(super) payoff: Option<&'a str>,
     /// For each state, whether a run stops there and gets the payoff.
     pub(super) target: &'a [bool],
+    /// Whether the target is the outcomes, whichever those are.
+    pub(super) ends_in_outcomes: bool,
     /// What the payoff is multiplied by, beside an amount of the move that arrives.
     pub(super) factor: &'a RBig,
     /// Whether what a state earns has a part in the objective.
@@ -64,6 +77,7 @@ pub(super) fn changes(inquiry: &Inquiry, earned: &Earned, states: &[usize]) -> R
             .filter(move |_| earned.target[copy])
             .map(move |own| own.on_state(copy % original.len()))
     };
+    check_outcomes(model, earned, states)?;
     let mut changes = Vec::new();
     for &copy in states {
         let (state, from) = (copy % original.len(), copy as u32);
@@ -112,6 +126,32 @@ pub(super) fn changes(inquiry: &Inquiry, earned: &Earned, states: &[usize]) -> R
         })?;
     }
     Ok(changes)
+}
+
+/// Refuses a class that a run enters, if it is closed only because some weight is 0 at these values.
+fn check_outcomes(model: &Model, earned: &Earned, states: &[usize]) -> Result<()> {
+    let (original, Template { model: whole, values }) = (model.original(), template(model)?);
+    let matters = |&copy: &usize| earned.ends_in_outcomes || !earned.target[copy];
+    let entered = states
+        .iter()
+        .filter(|_| earned.ends_in_outcomes)
+        .flat_map(|&copy| model.rows.columns(copy));
+    let copies = states.iter().copied().chain(entered.map(|&to| to as usize)).filter(matters);
+    let outcomes = BTreeSet::from_iter(
+        copies.filter_map(|copy| original.classes().outcome_of(copy % original.len())),
+    );
+    let members = outcomes.into_iter().flat_map(|outcome| original.classes().outcome(outcome));
+    let steps = whole.steps.as_ref().map_or(std::slice::from_ref(whole), |steps| &steps.each);
+    for from in members.map(|&state| state as usize).filter(matters) {
+        for (to, weight) in steps.iter().flat_map(|step| step.given_weights(from)) {
+            if original.pattern().find(from, to).is_none()
+                && !weight.near(&|name| values.get(name)).is_zero()
+            {
+                return Err(at_the_edge(original, from, to, &weight));
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Where a move is about to appear, an answer may jump.

@@ -222,6 +222,9 @@ impl SensitivityOptions {
                     reward: objective.reward.as_deref(),
                     payoff: objective.payoff.as_deref(),
                     target,
+                    ends_in_outcomes: objective.target.is_empty()
+                        && !objective.is_a_total()
+                        && !objective.long_run,
                     factor,
                     counts_in,
                 };

@@ -140,6 +140,10 @@ impl Table {
         })
     }
 
+    pub(crate) fn figure_count(&self) -> usize {
+        self.floats.as_ref().map_or_else(|| self.cells().len(), Vec::len)
+    }
+
     pub(super) fn cells(&self) -> &[Cell] {
         &self.stored().cells
     }

@@ -71,7 +71,9 @@ impl WalkWork {
             estimate,
             [
                 Action::Digits.into(),
-                Remedy::edit("ask for fewer steps, or round the reward to a coarser unit"),
+                Remedy::edit(
+                    "ask for fewer steps, or for the total until an outcome, or for a distribution in a coarser unit",
+                ),
             ],
         ))
     }

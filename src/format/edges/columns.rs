@@ -54,7 +54,7 @@ impl Columns {
             ![from, to].contains(&column)
                 && !selected.contains(&column)
                 && Some(column) != action
-                && !numbers_rows(heading)
+                && (!numbers_rows(heading) || repeats_a_word(header, column))
                 && !options.drop.iter().any(|name| name == as_name(heading))
         };
         let mut further: Vec<_> = (0..headings.len()).filter(is_further).collect();
@@ -93,6 +93,16 @@ impl Columns {
     pub(super) fn numeric(&self) -> Vec<usize> {
         self.weight.iter().chain(&self.further).copied().collect()
     }
+}
+
+/// The names of rows never do, but a level of pandas' index may, such as one for the arms of a trial.
+fn repeats_a_word(header: &Header, column: usize) -> bool {
+    let mut seen = NameTable::default();
+    header
+        .moves
+        .iter()
+        .map(|line| line.cell(column))
+        .any(|cell| is_words(cell) && seen.len() > seen.intern(cell))
 }
 
 /// The columns that could hold actions, the likeliest first.

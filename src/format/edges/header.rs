@@ -3,6 +3,7 @@
 use super::roles::{ends, is_usual_weight, stacked_ends};
 use crate::format::text::headings::{FROM, is_one_of};
 use crate::format::text::line::{Line, is_text};
+use crate::format::text::separators::is_number;
 use crate::format::text::tabular::Tabular;
 
 pub(crate) struct Header<'a> {
@@ -73,7 +74,13 @@ pub(crate) fn line_with_ends(lines: &[Line]) -> Option<usize> {
 /// Whether the first line heads a table whose states have names like Source and Target.
 pub(crate) fn heads_a_table(lines: &[Line]) -> bool {
     let [header, body @ ..] = lines else { return false };
-    let is_heading = |name: &str| !name.is_empty() && header.cells().skip(1).any(|own| own == name);
+    // pandas heads the sizes of groups with 0.
+    let has_sizes = header.filled().last() == Some("0")
+        && header.cells().filter(|cell| is_number(cell)).count() == 1;
+    let is_heading = |name: &str| {
+        !(name.is_empty() || has_sizes && name == "0")
+            && header.cells().skip(1).any(|own| own == name)
+    };
     body.iter().any(|row| is_heading(row.cell(0)))
         && !body.iter().any(|row| row.cells().skip(1).any(is_text))
         && !header.cells().any(is_usual_weight)

@@ -8,7 +8,7 @@ use super::plain_line::LineLayout;
 use super::plain_lines::PlainLines;
 use super::repeats::several_chains;
 use super::steps::read_steps;
-use super::suspects::{numbered_heading, size_line, total_state};
+use super::suspects::{numbered_heading, respelt_action, size_line, total_state, unchosen_blank};
 use crate::chain::model::{Model, several_actions};
 use crate::format::text::context::Context;
 use crate::format::text::doubt::Doubt;
@@ -151,6 +151,7 @@ fn finish(
     context.doubts.extend(size_line(file, header));
     context.doubts.extend(numbered_heading(file, header, options));
     context.doubts.extend(doubts.decimal_mark);
+    context.doubts.extend(unchosen_blank(file, header, [from, to]));
     let place = |name: &str| {
         let is_named = |cell: &&str| as_name(cell) == name;
         file.find_row(body, |cells| {
@@ -164,6 +165,7 @@ fn finish(
             model?
         }
     };
+    context.doubts.extend(respelt_action(&model));
     // A name that was written with an apostrophe in front matches no cell, and so is not doubted.
     if !model.rows.has_formulas()
         && let Some(total) = total_state(&model)

@@ -71,7 +71,10 @@ pub(super) fn several_chains(
         let differ = |[a, b]: &&[Entry; 2]| a.ends == b.ends && a.cells[index] != b.cells[index];
         let [first, second] = entries.array_windows().find(differ)?;
         let mut rows = entries.chunk_by(|a, b| a.ends.0 == b.ends.0);
-        let has_rest = |row: &[Entry]| row.iter().any(|entry| may_be_rest(texts.get(entry.weight)));
+        let has_rest = |row: &[Entry]| {
+            options.remainder.is_some()
+                || row.iter().any(|entry| may_be_rest(texts.get(entry.weight)))
+        };
         let is_doubt = column.holds_text()
             || (has_rates && is_identifier(&column.name))
             || rows
@@ -90,10 +93,13 @@ pub(super) fn several_chains(
             Quoted(from),
             Quoted(to)
         );
-        let mut sign = Fault::new(statement).at(second.at).offering(
-            Setting::pair("where", &column.name, value),
-            "to read the chain of one value",
-        );
+        let sign = Fault::new(statement).at(second.at);
+        let mut sign = match column.name.as_str() {
+            "" => sign.advising("give it a heading, so that one value can be chosen"),
+            name => {
+                sign.offering(Setting::pair("where", name, value), "to read the chain of one value")
+            }
+        };
         if !column.holds_text() {
             sign = sign
                 .offering(

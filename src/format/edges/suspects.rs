@@ -8,7 +8,8 @@ use crate::format::text::doubt::Doubt;
 use crate::format::text::headings::is_total;
 use crate::format::text::options::Options;
 use crate::format::text::separators::is_number;
-use crate::format::text::tabular::Tabular;
+use crate::format::text::suspect_names::respelling;
+use crate::format::text::tabular::{Next, Tabular};
 use crate::message::fault::Fault;
 use crate::message::quoting::Quoted;
 use crate::{Remedy, Setting};
@@ -74,4 +75,39 @@ pub(super) fn numbered_heading(
             .at(header.at)
             .offering(Setting::list("columns", first.filled()), "if it is a header");
     Some(Doubt::settled_by(sign, Remedy::using(Setting::off("header"), "if it is a move")))
+}
+
+/// A move with a blank in a column that the lines are chosen by may be meant to have the value above it, or every value.
+pub(super) fn unchosen_blank(file: &Tabular, header: &Header, ends: [usize; 2]) -> Option<Doubt> {
+    let mut found = None;
+    for &(column, _) in file.conditions.iter().filter(|(_, value)| !value.is_empty()) {
+        _ = file.source.visit_rows(header.at, &mut |at, cells| {
+            let is_blank = |column: usize| cells.get(column).is_none_or(|cell| cell.is_empty());
+            found = found
+                .or((is_blank(column) && !ends.into_iter().any(is_blank)).then_some((at, column)));
+            Ok(if found.is_some() { Next::Stop } else { Next::Row })
+        });
+    }
+    let (at, column) = found?;
+    let sign = Fault::new(format!(
+        "this move has no value in the column {}",
+        Quoted(header.cells.get(column)?)
+    ));
+    Some(Doubt::new(sign.at(at).advising("fill it in"), "to leave such moves out"))
+}
+
+/// Two spellings of one action would each get a part of its moves.
+pub(super) fn respelt_action(model: &Model) -> Option<Doubt> {
+    let choices = model.choices.as_ref()?;
+    let names = &choices.actions.table;
+    let [first, second] =
+        <[_; 2]>::from(respelling(names, 0..names.len())?).map(|action| names.get(action));
+    let has_both =
+        |&state: &usize| [first, second].iter().all(|name| choices.named(state, name).is_some());
+    let state = model.names.get(choices.deciding().find(has_both)?);
+    let (first, second, state) = (Quoted(first), Quoted(second), Quoted(&state));
+    let sign = Fault::new(format!(
+        "the actions {first} and {second} of {state} differ only in letter case, width or punctuation"
+    ));
+    Some(Doubt::new(sign.advising("spell them alike"), "if they are two"))
 }

@@ -13,7 +13,8 @@ pub(super) fn check_spellings(chain: &Chain, text: &str) -> Parsed<()> {
     let mut by_plain_name = IndexMap::<String, IndexSet<_>>::new();
     let symbols = chain.ids().map(|state| chain.symbol(state));
     for symbol in symbols.filter(|symbol| symbol.trim_end_matches('.').chars().count() > 1) {
-        let plain = symbol.trim_end_matches('.').nfkc().flat_map(char::to_lowercase).collect();
+        let plain =
+            symbol.trim().trim_end_matches('.').nfkc().flat_map(char::to_lowercase).collect();
         by_plain_name.entry(plain).or_default().insert(symbol);
     }
     let mut groups = by_plain_name.iter().filter(|(_, spellings)| spellings.len() > 1);
@@ -24,7 +25,7 @@ pub(super) fn check_spellings(chain: &Chain, text: &str) -> Parsed<()> {
     };
     let (first, second) = (&*spellings[0], &*spellings[1]);
     let statement = format!(
-        "{} and {} differ only in letter case, width or a full stop",
+        "{} and {} differ only in letter case, width, spaces or a full stop",
         Quoted(first),
         Quoted(second)
     );

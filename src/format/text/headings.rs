@@ -116,7 +116,15 @@ pub(crate) fn named_twice(heading: &str) -> Fault {
 pub(crate) fn run_backwards(first: &str, second: &str) -> bool {
     let says =
         |heading, own: &[&str], other: &[&str]| has_word(heading, own) && !has_word(heading, other);
-    says(first, &TO, &FROM) || says(second, &FROM, &TO) || steps_apart(second, first)
+    // Alone, one of these may be the title of the columns.
+    const EARLIER: [&str; 4] = ["prev", "previous", "origin", "before"];
+    const LATER: [&str; 3] = ["next", "destination", "after"];
+    let is_marked = says(first, &LATER, &EARLIER) && !has_word(second, &LATER)
+        || says(second, &EARLIER, &LATER) && !has_word(first, &EARLIER);
+    says(first, &TO, &FROM)
+        || says(second, &FROM, &TO)
+        || steps_apart(second, first)
+        || is_marked && !first.is_empty() && !second.is_empty()
 }
 
 /// Whether two headings name one thing at an earlier and a later step, as `state` and `next_state` do.

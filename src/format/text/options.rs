@@ -179,6 +179,13 @@ impl Options {
             let reason = "a row that is divided by its sum has no remainder";
             return Err(Error::unsuitable(reason, Action::Omit("normalize")));
         }
+        if self.policy.is_some() && (self.steps.is_some() || self.unknown.is_some()) {
+            let reason = "a policy's chain keeps no parameters, so none can be scheduled or found";
+            return Err(Error::unsuitable(
+                reason,
+                Remedy::edit("sweep it, or list only the policy's own moves"),
+            ));
+        }
         if let Some((name, _)) =
             self.set.iter().find(|(name, _)| self.scheduled().any(|own| own == name))
         {

@@ -4,7 +4,7 @@ use std::io;
 use std::io::Write;
 use std::sync::OnceLock;
 
-use foldhash::HashSet;
+use indexmap::IndexMap;
 
 use super::answer::Answer;
 use super::batches::Batched;
@@ -20,6 +20,7 @@ use crate::chain::{Scenario, ScenarioValue, Scenarios};
 use crate::format::streamed::map;
 use crate::message::quoting::printable;
 use crate::present::style::{Layout, Style};
+use crate::solve::limits::check_answer;
 use crate::{Error, Note, Remedy, Result};
 
 /// An [`Answer`] for each of some [`Scenarios`]. See [`Question::sweep`](super::Question::sweep).
@@ -57,7 +58,14 @@ impl Sweep {
         scenarios: Scenarios,
         ask: impl Fn(Scenario) -> Result<Answer> + Sync,
     ) -> Result<Self> {
-        let answers = scenarios.run(|scenario| ask(scenario).map(Answer::detached))?;
+        let answers = scenarios.run(|scenario| {
+            let answer = ask(scenario)?.detached();
+            let figures = answer.table().figure_count() as f64 * scenarios.len() as f64;
+            check_answer(figures, 0.0).map_err(|error| {
+                Error::too_large(error.statement(), [Remedy::edit("take fewer scenarios")])
+            })?;
+            Ok(answer)
+        })?;
         Self::of(scenarios, answers)
     }
 
@@ -105,7 +113,7 @@ impl Sweep {
     pub fn notes(&self) -> Vec<Note> {
         match &self.batched {
             Some(batched) => batched.pattern.notes().into(),
-            None => distinct(self.answers().iter().flat_map(Answer::notes)),
+            None => distinct_notes(&self.scenarios, self.answers()),
         }
     }
 
@@ -152,9 +160,24 @@ impl Sweep {
     }
 }
 
-fn distinct<'a>(notes: impl Iterator<Item = &'a Note>) -> Vec<Note> {
-    let mut seen = HashSet::default();
-    notes.filter(|note| seen.insert(&note.statement)).cloned().collect()
+/// A note that not all the answers have names the first scenario that does.
+fn distinct_notes(scenarios: &Scenarios, answers: &[Answer]) -> Vec<Note> {
+    let mut seen = IndexMap::new();
+    for (scenario, answer) in scenarios.iter().zip(answers) {
+        for note in answer.notes() {
+            seen.entry(&note.statement).or_insert((note, scenario, 0)).2 += 1;
+        }
+    }
+    let placed = |(note, scenario, count): (&Note, Scenario, usize)| {
+        let (first, statement) = (printable(&scenario.to_string()).into_owned(), &note.statement);
+        let statement = match count {
+            _ if count >= answers.len() => statement.clone(),
+            1 => format!("with {first}, {statement}"),
+            _ => format!("in {count} scenarios, such as {first}, {statement}"),
+        };
+        Note { statement, ..note.clone() }
+    };
+    seen.into_values().map(placed).collect()
 }
 
 /// One sheet of those of the first scenarios, after a column for each name. If some have fractions beside their

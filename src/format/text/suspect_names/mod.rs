@@ -8,3 +8,4 @@ mod respellings;
 mod slips;
 
 pub(crate) use doubts::{LooseEnds, doubt_names, look_alike};
+pub(crate) use respellings::respelling;

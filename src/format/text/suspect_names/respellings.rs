@@ -10,7 +10,7 @@ const PUNCTUATION: &str = "_-.,:;!?'\"#/()[]‐–—‘’“”、。";
 
 /// A loose state, and the only other one whose name has the same essence. Three or more such names
 /// are a system, as the genotypes `AA`, `Aa` and `aa` are.
-pub(super) fn respelling(
+pub(crate) fn respelling(
     names: &NameTable,
     loose: impl Iterator<Item = usize> + Clone,
 ) -> Option<(usize, usize)> {
