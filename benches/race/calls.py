@@ -57,7 +57,7 @@ def questions(states: int, rng: Any) -> Calls:
         "total, discounted": lambda: ring.total(reward="cost", discount_rate=0.03, floats=True).to_frame(),
         "total, quantile": lambda: ring.total(0, reward="cost", within=30, quantile=0.9, floats=True).to_frame(),
         "stationary": lambda: ring.stationary(floats=True).to_frame(),
-        "sensitivity": lambda: chain.sensitivity(0, reward="cost", floats=True).moves.to_frame(),
+        "sensitivity": lambda: chain.sensitivity(0, reward="cost", floats=True).moves.to_dict(),
         "report": lambda: chain.report(0),
     }
 
