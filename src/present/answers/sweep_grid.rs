@@ -34,10 +34,10 @@ struct SharedColumn<'a> {
 }
 
 impl Sweep {
-    /// Each answer's [`grid`](Answer::grid), stacked.
+    /// Each answer's [`grid`](super::Answer::grid), stacked.
     ///
     /// # Errors
-    /// Those of [`Answer::grid`].
+    /// Those of [`Answer::grid`](super::Answer::grid).
     pub fn grid(&self, key: Option<&str>) -> Result<SweepGrid<'_>> {
         let grids =
             self.answers().iter().map(|answer| answer.grid(key)).collect::<Result<Vec<_>>>()?;
