@@ -121,7 +121,7 @@ proptest! {
             let names = chain.parameters().filter(|(name, _)| text.split(|&byte| byte == b'\n').skip(1).any(|line| line.contains(&name.as_bytes()[0])));
             let reader = names.fold(Reader::new().as_is(true), |reader, (name, _)| reader.parameter(name));
             let read = reader.read_parametric(&text).unwrap();
-            let mean = |chain: &Parametric| answer(chain).and_then(|answer| answer.reward().cloned());
+            let mean = |chain: &Parametric| chain.absorption().reward("gold").from("0").ok()?.reward().cloned();
             // These formats put a state's reward on its moves, so only one of the two may be refused as a payoff.
             let means = mean(&read).zip(mean(&chain));
             prop_assert!(means.is_none_or(|(read, own)| read == own), "{}", String::from_utf8_lossy(&text));
