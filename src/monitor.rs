@@ -108,7 +108,8 @@ impl Reporter {
         Self { is_quiet: true, ..self.clone() }.lend(work)
     }
 
-    fn lend<T>(self, work: impl FnOnce() -> T) -> T {
+    /// Runs a job on any thread as if it were the caller's.
+    pub(crate) fn lend<T>(self, work: impl FnOnce() -> T) -> T {
         struct Restore(Reporter);
         impl Drop for Restore {
             fn drop(&mut self) {

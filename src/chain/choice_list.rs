@@ -16,12 +16,23 @@ impl ChoiceList {
     /// The row for moves of a state's action.
     #[inline]
     pub(crate) fn row(&mut self, state: usize, action: &str) -> usize {
-        let last = self.latest_of(state).filter(|&row| self.0.get(row) == Some(action));
-        last.unwrap_or_else(|| {
-            self.0.numbers.push(self.0.table.intern(action) as u32);
-            self.0.owners.push(state as u32);
-            self.len() - 1
-        })
+        let number = self.number(action);
+        let last = self.latest_of(state).filter(|&row| self.0.numbers[row] == number);
+        last.unwrap_or_else(|| self.push(state, number))
+    }
+
+    /// The number of an action's name.
+    #[inline]
+    pub(crate) fn number(&mut self, action: &str) -> u32 {
+        self.0.table.intern(action) as u32
+    }
+
+    /// A new row, for the action with a number.
+    #[inline]
+    pub(crate) fn push(&mut self, state: usize, action: u32) -> usize {
+        self.0.numbers.push(action);
+        self.0.owners.push(state as u32);
+        self.len() - 1
     }
 
     /// The name of a row's action, unless it is blank.

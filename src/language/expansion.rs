@@ -6,6 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::rules::{ALONE, Assignment, Command, Earning, RewardRule, Rules};
+use super::store::hash;
 use super::term::{Mistake, Term, Type};
 use super::weights::Weights;
 use crate::chain::amounts::Amounts;
@@ -23,8 +24,9 @@ pub(super) struct Batch {
     pub(super) counts: Vec<Option<u32>>,
     pub(super) choices: Vec<Choice>,
     pub(super) commands: Vec<u32>,
-    /// For each move, its packed end and the numerator of its weight.
+    /// For each move, its packed end, the hash of that, and the numerator of its weight.
     pub(super) ends: Vec<u64>,
+    pub(super) hashes: Vec<u64>,
     pub(super) tops: Vec<u64>,
     /// The weights of the choices that have no denominator.
     pub(super) long_weights: Vec<Formula>,
@@ -56,13 +58,20 @@ impl Batch {
     }
 }
 
+#[derive(Clone, Default)]
+struct Enabled {
+    commands: Vec<u32>,
+    /// How many of the action's modules, from the first on, have one of them.
+    parties: usize,
+}
+
 pub(super) struct Expander<'a> {
     rules: &'a Rules<'a>,
     rewards: &'a [RewardRule<'a>],
     stop: Option<&'a Term>,
     values: Vec<i64>,
     /// For each action its commands that are enabled, and the actions that have any.
-    enabled: Vec<Vec<u32>>,
+    enabled: Vec<Enabled>,
     actions: Vec<usize>,
     /// For each module of an action, its commands among those that are enabled and the one in hand.
     wheels: Vec<(Range<usize>, usize)>,
@@ -80,7 +89,7 @@ impl<'a> Expander<'a> {
             rewards,
             stop,
             values,
-            enabled: vec![Vec::new(); rules.actions.len()],
+            enabled: vec![Enabled::default(); rules.actions.len()],
             actions,
             wheels,
             remembered,
@@ -97,13 +106,20 @@ impl<'a> Expander<'a> {
             program.variables.unpack(state, &mut self.values);
             self.add_state(state).map_err(|fault| program.in_state(fault, &self.values))?;
         }
+        self.batch.hashes.clear();
+        self.batch.hashes.extend(
+            self.batch
+                .ends
+                .chunks_exact(program.variables.words())
+                .map(|state| hash(state.iter().copied())),
+        );
         Ok(())
     }
 
     fn add_state(&mut self, state: &[u64]) -> Parsed<()> {
         let (rules, before, first_move) =
             (self.rules, self.batch.choices.len(), self.batch.tops.len());
-        if self.stop.map_or(Ok(false), |stop| stop.holds(&self.values))? {
+        if self.stop.map_or(Ok(false), |stop| stop.all_hold(&self.values))? {
             self.rewards.iter().for_each(|_| self.batch.in_states.push_whole(0));
             self.batch.counts.push(None);
             return Ok(());
@@ -114,15 +130,22 @@ impl<'a> Expander<'a> {
         self.find_enabled()?;
         for nth in 0..self.actions.len() {
             let action = self.actions[nth];
-            let mut has_more = self.set_wheels(action);
+            let mut has_more =
+                action == ALONE || self.enabled[action].parties == rules.parties[action];
+            if has_more {
+                self.set_wheels(action);
+            }
             while has_more {
                 self.add_choice(state, action)?;
                 if self.batch.tops.len() - first_move > MAX_MOVES {
-                    return Err(too_many_moves(&rules.commands[self.enabled[action][0] as usize]));
+                    return Err(too_many_moves(
+                        &rules.commands[self.enabled[action].commands[0] as usize],
+                    ));
                 }
                 has_more = self.turn_wheels();
             }
-            self.enabled[action].clear();
+            self.enabled[action].commands.clear();
+            self.enabled[action].parties = 0;
         }
         self.batch.counts.push(Some((self.batch.choices.len() - before) as u32));
         Ok(())
@@ -133,28 +156,32 @@ impl<'a> Expander<'a> {
         for index in &self.rules.indexes {
             for &number in index.candidates(&self.values) {
                 let command = &self.rules.commands[number as usize];
-                if command.guard.holds(&self.values)? {
-                    let enabled = &mut self.enabled[command.action];
-                    self.actions.extend(enabled.is_empty().then_some(command.action));
-                    enabled.push(number);
+                let enabled = &mut self.enabled[command.action];
+                // An action that an earlier module blocks needs no more tests.
+                if enabled.parties >= command.party && command.guard.all_hold(&self.values)? {
+                    if enabled.parties == 0 {
+                        self.actions.push(command.action);
+                    }
+                    enabled.commands.push(number);
+                    enabled.parties = command.party + 1;
                 }
             }
         }
         Ok(())
     }
 
-    /// Picks the first command of each module, and says whether every module of the action has one.
+    /// Picks the first command of each module.
     #[inline]
-    fn set_wheels(&mut self, action: usize) -> bool {
-        let (enabled, commands, mut start) = (&self.enabled[action], &self.rules.commands, 0);
+    fn set_wheels(&mut self, action: usize) {
+        let (enabled, commands, mut start) =
+            (&self.enabled[action].commands, &self.rules.commands, 0);
         self.wheels.clear();
-        for own in enabled.chunk_by(|&a, &b| {
-            action == ALONE || commands[a as usize].module == commands[b as usize].module
-        }) {
+        for own in
+            enabled.chunk_by(|&a, &b| commands[a as usize].party == commands[b as usize].party)
+        {
             self.wheels.push((start..start + own.len(), start));
             start += own.len();
         }
-        action == ALONE || self.wheels.len() == self.rules.parties[action]
     }
 
     /// Goes on to the next combination as an odometer does, if there is one.
@@ -169,12 +196,12 @@ impl<'a> Expander<'a> {
     fn add_choice(&mut self, state: &[u64], action: usize) -> Parsed<()> {
         let (rules, first_command, first) =
             (self.rules, self.batch.commands.len(), self.batch.tops.len());
-        self.batch.ends.extend(state.iter().copied());
+        state.iter().for_each(|&word| self.batch.ends.push(word));
         self.batch.tops.push(1);
         // No numerator is over `largest`. Once that does not fit, the weights are `long`.
         let (mut bottom, mut largest, mut long) = (1_u64, 1_u64, None::<Vec<Formula>>);
         for wheel in 0..self.wheels.len() {
-            let number = self.enabled[action][self.wheels[wheel].1];
+            let number = self.enabled[action].commands[self.wheels[wheel].1];
             let (command, found) = (&rules.commands[number as usize], &mut None);
             let weights = match &command.weights {
                 Some(weights) => weights,
@@ -183,7 +210,9 @@ impl<'a> Expander<'a> {
             self.check_globals(command, first_command)?;
             let (count, batch) = (self.batch.tops.len() - first, &mut self.batch);
             batch.commands.push(number);
-            batch.scaled = batch.scaled.or(weights.are_scaled.then_some(command.at));
+            if weights.are_scaled {
+                batch.scaled.get_or_insert(command.at);
+            }
             if count * weights.updates.len() > MAX_MOVES {
                 return Err(too_many_moves(command));
             }
@@ -273,8 +302,11 @@ impl<'a> Expander<'a> {
     fn apply(&mut self, command: &Command, updates: &[u32], start: usize) -> Parsed<()> {
         let (variables, ends) = (&self.rules.program.variables, &mut self.batch.ends);
         let (width, length) = (variables.words(), ends.len() - start);
-        (length..length * updates.len()).for_each(|word| ends.push(ends[start + word - length]));
-        ends.truncate(start + length * updates.len());
+        if updates.len() != 1 {
+            (length..length * updates.len())
+                .for_each(|word| ends.push(ends[start + word - length]));
+            ends.truncate(start + length * updates.len());
+        }
         for (nth, &update) in updates.iter().enumerate().filter(|_| length > 0) {
             let (update, block) =
                 (&command.updates[update as usize], &mut ends[start + nth * length..][..length]);
@@ -303,6 +335,9 @@ pub(super) fn fraction(top: u64, bottom: u64) -> Formula {
 /// Replaces the numbers from a place on by their products with each of some factors in turn.
 #[inline]
 fn multiply(numbers: &mut Vec<u64>, first: usize, factors: &[u64]) {
+    if factors == [1] {
+        return;
+    }
     let Some((factor, others)) = factors.split_first() else { return numbers.truncate(first) };
     let own = first..numbers.len();
     for other in others {
@@ -315,7 +350,7 @@ fn multiply(numbers: &mut Vec<u64>, first: usize, factors: &[u64]) {
 fn push_sum(earnings: &[Earning], state: &[i64], amounts: &mut Amounts) -> Result<(), Mistake> {
     let (mut whole, mut rest) = (0_i64, None::<Formula>);
     for Earning { guard, amount } in earnings {
-        if !guard.holds(state)? {
+        if !guard.all_hold(state)? {
             continue;
         } else if amount.of_type == Type::Whole
             && let Some(sum) = whole.checked_add(amount.term.whole(state)?)

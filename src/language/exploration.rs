@@ -20,6 +20,7 @@ use crate::chain::names::Names;
 use crate::message::fault::{Fault, Parsed};
 use crate::message::quoting::Quoted;
 use crate::monitor::{Phase, Reporter};
+use crate::parallel::{Conveyor, with_conveyor};
 use crate::{Action, Error, Note, NoteKind, Remedy, Result, Setting, parallel};
 
 /// Unless the user gives another limit. A model may have so many moves for each state of its limit.
@@ -27,10 +28,17 @@ const USUAL_STATE_LIMIT: usize = 30_000_000;
 const MOVES_FOR_EACH: usize = 15;
 
 /// A state takes about the time of so many multiplications.
-const WORK_PER_STATE: usize = 1500;
+const WORK_PER_STATE: usize = 300;
 
 /// A thread's batch has about so many moves, so that it stays in the cache.
-const BATCH_MOVES: usize = 16_384;
+const BATCH_MOVES: usize = 8192;
+
+/// Fewer states are not worth sending to another thread.
+const LEAST_STATES: usize = 32;
+
+/// One thread records what all expand, so more would only wait. Each has a few pieces to go on with meanwhile.
+const MAX_THREADS: usize = 6;
+const PIECES_FOR_EACH: usize = 3;
 
 /// What is to be built.
 #[derive(Default)]
@@ -65,14 +73,18 @@ pub(crate) fn build(
         .map_err(placed)?;
     let mut recorder = Recorder::new(&rules, &rewards);
     let initial = initial_states(&program, condition.as_ref().map(|(term, at)| (term, *at)), limit);
-    recorder.number(&initial.map_err(placed)?);
+    recorder.start_with(&initial.map_err(placed)?);
     let starts = recorder.store.len() as u32;
-    explore(
-        &mut recorder,
-        &|| Expander::new(&rules, &rewards, scope.stop.as_ref()),
-        &program,
+    let expander = &|| Expander::new(&rules, &rewards, scope.stop.as_ref());
+    Exploration {
+        recorder: &mut recorder,
+        expander,
+        program: &program,
         limit,
-    )?;
+        handed_out: 0,
+        spare: Vec::new(),
+    }
+    .run()?;
 
     let Recorder { store, builder, in_states, deadlocks, scaled, .. } = recorder;
     let states = Arc::new(States { program: program.clone(), store });
@@ -171,68 +183,74 @@ fn labels<'a>(
     Ok(labels)
 }
 
-enum Job<'j, 'a> {
-    Record(&'j mut Recorder<'a>, &'j [Expander<'a>]),
-    Expand(&'j mut Expander<'a>, &'j [u64]),
+/// Some packed states, and what will hold their batch.
+struct Piece<'a> {
+    states: Vec<u64>,
+    expander: Box<Expander<'a>>,
 }
 
-fn explore<'a>(
-    recorder: &mut Recorder<'a>,
-    expander: &dyn Fn() -> Expander<'a>,
-    program: &Program,
+struct Exploration<'e, 'a> {
+    recorder: &'e mut Recorder<'a>,
+    expander: &'e dyn Fn() -> Expander<'a>,
+    program: &'e Program,
     limit: usize,
-) -> Result<()> {
-    let (reporter, width, placed) =
-        (Reporter::current(), program.variables.words(), |fault| program.sources.error(fault));
-    // So many of those that are `behind` hold batches which are still to be recorded.
-    let (mut ahead, mut behind, mut waiting) = (vec![expander()], Vec::new(), 0);
-    let (mut expanded, mut states) = (0, Vec::new());
-    while recorder.done < recorder.store.len() {
-        let (found, moves) = (recorder.store.len(), recorder.builder.edges.len());
-        if found > limit || moves > MOVES_FOR_EACH * limit.max(USUAL_STATE_LIMIT) {
-            return Err(too_large(found, moves, limit));
+    /// How many states have been given to a piece.
+    handed_out: usize,
+    spare: Vec<Piece<'a>>,
+}
+
+impl<'a> Exploration<'_, 'a> {
+    fn run(&mut self) -> Result<()> {
+        let expand = &|mut piece: Piece<'a>| piece.expander.expand(&piece.states).map(|()| piece);
+        // A small model starts no thread.
+        let is_small = |states: usize| !parallel::is_worth_sharing(WORK_PER_STATE * states);
+        with_conveyor(1, expand, |conveyor| self.go_on(conveyor, 1, &is_small))?;
+        if self.recorder.done == self.recorder.store.len() {
+            return Ok(());
         }
-        reporter.report(Phase::Exploring, recorder.done, found)?;
-        let (pending, most) = (
-            found - expanded,
-            (BATCH_MOVES * (recorder.done + 1) / (moves + BATCH_MOVES / 16)).max(1),
-        );
-        let work = if waiting > 0 { usize::MAX } else { WORK_PER_STATE * pending };
-        if parallel::threads_for(work) == 1
-            || waiting > 0 && !parallel::is_worth_sharing(WORK_PER_STATE * pending)
-        {
-            behind[..std::mem::take(&mut waiting)]
-                .iter()
-                .for_each(|own: &Expander| recorder.record(&own.batch));
-            let taken = expanded..expanded + pending.min(most);
-            ahead[0].expand(recorder.store.states(taken.clone())).map_err(placed)?;
-            recorder.record(&ahead[0].batch);
-            expanded = taken.end;
-            continue;
-        }
-        // If nothing waits, half is kept for the next round, which would otherwise have only to record.
-        let parts = 3 * parallel::threads_for(work);
-        let count = (if waiting > 0 { pending } else { pending.div_ceil(2) }).min(parts * most);
-        recorder.store.states(expanded..expanded + count).clone_into(&mut states);
-        ahead.resize_with(parts, expander);
-        let pieces = states.chunks(count.div_ceil(parts) * width);
-        let (recording, piece_count) = (Job::Record(recorder, &behind[..waiting]), pieces.len());
-        let jobs = [recording]
-            .into_iter()
-            .chain(ahead.iter_mut().zip(pieces).map(|(own, piece)| Job::Expand(own, piece)));
-        let outcomes = parallel::map(jobs.collect(), work, |job| match job {
-            Job::Record(recorder, expanders) => {
-                expanders.iter().for_each(|own| recorder.record(&own.batch));
-                Ok(())
-            }
-            Job::Expand(expander, states) => expander.expand(states),
-        });
-        outcomes.into_iter().collect::<Parsed<()>>().map_err(placed)?;
-        behind.resize_with(parts, expander);
-        std::mem::swap(&mut ahead, &mut behind);
-        (expanded, waiting) = (expanded + count, piece_count);
+        let threads = parallel::threads_for(usize::MAX).min(MAX_THREADS);
+        with_conveyor(threads, expand, |conveyor| {
+            self.go_on(conveyor, PIECES_FOR_EACH * threads, &|_| true)
+        })
     }
-    Ok(())
+
+    /// Keeps up to so many `pieces` under way, while the count of states passes a test.
+    fn go_on(
+        &mut self,
+        conveyor: &mut Conveyor<Piece<'a>, Parsed<Piece<'a>>>,
+        pieces: usize,
+        test: &dyn Fn(usize) -> bool,
+    ) -> Result<()> {
+        let reporter = Reporter::current();
+        while test(self.recorder.store.len()) {
+            let Recorder { store, builder, done, .. } = &*self.recorder;
+            let (found, moves) = (store.len(), builder.edges.len());
+            if found > self.limit || moves > MOVES_FOR_EACH * self.limit.max(USUAL_STATE_LIMIT) {
+                return Err(too_large(found, moves, self.limit));
+            }
+            reporter.report(Phase::Exploring, *done, found)?;
+            let most = (BATCH_MOVES * (done + 1) / (moves + BATCH_MOVES / 16)).max(1);
+            let size = ((found - done) / pieces).max(LEAST_STATES).min(most);
+            // A smaller piece goes only if there is nothing else to do.
+            let has_room = |under_way: usize, left: usize| {
+                under_way < pieces && left >= if under_way == 0 { 1 } else { size }
+            };
+            while has_room(conveyor.len(), found - self.handed_out) {
+                let new = || Piece { states: Vec::new(), expander: (self.expander)().into() };
+                let (mut piece, end) =
+                    (self.spare.pop().unwrap_or_else(new), found.min(self.handed_out + size));
+                store
+                    .states(std::mem::replace(&mut self.handed_out, end)..end)
+                    .clone_into(&mut piece.states);
+                conveyor.push(piece);
+            }
+            let Some(piece) = conveyor.pop() else { break };
+            let piece = piece.map_err(|fault| self.program.sources.error(fault))?;
+            self.recorder.record(&piece.expander.batch);
+            self.spare.push(piece);
+        }
+        Ok(())
+    }
 }
 
 fn too_large(states: usize, moves: usize, limit: usize) -> Error {

@@ -2,12 +2,13 @@
 
 use super::program::Program;
 use super::term::Term;
-use crate::message::fault::{Parsed, refuse};
+use crate::Setting;
+use crate::message::fault::{Fault, Parsed, refuse};
 
 /// The most values that are tried, which takes a few seconds.
 const MAX_TRIES: usize = 300_000_000;
 
-/// Packed, in ascending order of their values. Past the `limit`, the rest are left out.
+/// Packed, in ascending order of their values.
 pub(super) fn initial_states(
     program: &Program,
     condition: Option<(&Term, usize)>,
@@ -34,9 +35,16 @@ pub(super) fn initial_states(
     }
     let (mut states, mut variable, mut tries) = (Vec::new(), 0, 0);
     values[0] = ranges[0][0] - 1;
-    while states.len() / variables.words() <= limit {
+    loop {
         (values[variable], tries) = (values[variable] + 1, tries + 1);
-        if tries > MAX_TRIES {
+        if states.len() > limit * variables.words() {
+            let fault =
+                Fault::new(format!("more than the limit of {limit} states meet this condition"))
+                    .at(at);
+            return Err(fault
+                .advising("give fewer initial states")
+                .offering(Setting::open("state_limit", "N"), "if the memory allows more"));
+        } else if tries > MAX_TRIES {
             refuse!(
                 at,
                 "finding the initial states takes over {MAX_TRIES} tries",

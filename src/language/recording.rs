@@ -20,10 +20,12 @@ pub(super) struct Recorder<'a> {
     pub(super) in_states: Vec<Vec<(u32, Formula)>>,
     pub(super) deadlocks: Vec<u32>,
     pub(super) scaled: Option<usize>,
-    /// For each move of the batch in hand, its hash and then its end.
-    ends: Vec<u64>,
+    /// For each move of the batch in hand, its end.
+    ends: Vec<u32>,
     /// For each action, how many choices of the state in hand have it.
     uses: Vec<u32>,
+    /// For each action and then for each command, the number of its name if that is known.
+    names: Vec<Option<u32>>,
     name: String,
 }
 
@@ -44,23 +46,30 @@ impl<'a> Recorder<'a> {
             vec![Vec::new(); rewards.len()],
             vec![0; rules.actions.len()],
         );
+        let names = vec![None; rules.actions.len() + rules.commands.len()];
         let (done, deadlocks, scaled, ends, name) = Default::default();
-        Self { rules, store, builder, done, in_states, deadlocks, scaled, ends, uses, name }
+        Self { rules, store, builder, done, in_states, deadlocks, scaled, ends, uses, names, name }
     }
 
     /// Gives each of some packed states its number in `ends`.
-    pub(super) fn number(&mut self, states: &[u64]) {
+    fn number(&mut self, states: &[u64], hashes: &[u64]) {
         let states = states.chunks_exact(self.rules.program.variables.words());
         self.ends.clear();
-        self.ends.extend(states.clone().map(hash));
-        for (nth, state) in states.enumerate() {
-            self.ends.get(nth + AHEAD).into_iter().for_each(|&later| self.store.prefetch(later));
-            self.ends[nth] = self.store.number(state, self.ends[nth]) as u64;
-        }
+        self.ends.extend(states.zip(hashes).enumerate().map(|(nth, (state, &hash))| {
+            hashes.get(nth + AHEAD).into_iter().for_each(|&later| self.store.prefetch(later));
+            self.store.number(state, hash) as u32
+        }));
+    }
+
+    pub(super) fn start_with(&mut self, states: &[u64]) {
+        let hashes = states
+            .chunks_exact(self.rules.program.variables.words())
+            .map(|state| hash(state.iter().copied()));
+        self.number(states, &Vec::from_iter(hashes));
     }
 
     pub(super) fn record(&mut self, batch: &Batch) {
-        self.number(&batch.ends);
+        self.number(&batch.ends, &batch.hashes);
         self.scaled = self.scaled.or(batch.scaled);
         let (kind, rewards) = (self.rules.program.tree.kind, self.in_states.len());
         let (mut long_weights, mut next_choice, mut next_move) = (batch.long_weights.iter(), 0, 0);
@@ -114,21 +123,25 @@ impl<'a> Recorder<'a> {
 
     /// An action has its label. If it has none or shares it, its commands' lines follow, as in `go@12+31`.
     fn action_row(&mut self, state: usize, choice: &Choice, batch: &Batch) -> usize {
-        let action = choice.action as usize;
-        self.name.clear();
-        self.name.push_str(self.rules.actions[action]);
-        if action == ALONE || self.uses[action] > 1 {
-            for (nth, &command) in batch.commands
-                [choice.commands.start as usize..choice.commands.end as usize]
-                .iter()
-                .enumerate()
-            {
-                self.name.extend([
-                    if nth == 0 { "@" } else { "+" },
-                    &self.rules.commands[command as usize].tag,
-                ]);
+        let (Rules { actions, commands, .. }, action) = (self.rules, choice.action as usize);
+        let tagged = match action == ALONE || self.uses[action] > 1 {
+            true => &batch.commands[choice.commands.start as usize..choice.commands.end as usize],
+            false => &[],
+        };
+        let (choices, unlisted) = (self.builder.choice_list(), &mut None);
+        let known = match tagged {
+            [] => &mut self.names[action],
+            [command] => &mut self.names[actions.len() + *command as usize],
+            _ => unlisted,
+        };
+        let number = known.get_or_insert_with(|| {
+            actions[action].clone_into(&mut self.name);
+            for (nth, &command) in tagged.iter().enumerate() {
+                self.name
+                    .extend([if nth == 0 { "@" } else { "+" }, &commands[command as usize].tag]);
             }
-        }
-        self.builder.choice_list().row(state, &self.name)
+            choices.number(&self.name)
+        });
+        choices.push(state, *number)
     }
 }

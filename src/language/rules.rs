@@ -30,8 +30,9 @@ pub(super) struct Rules<'a> {
 
 pub(super) struct Command {
     pub(super) at: usize,
-    pub(super) module: usize,
     pub(super) action: usize,
+    /// How many earlier modules take part in its action.
+    pub(super) party: usize,
     /// Its line, with its module if that is a copy, and its number on a line that has several.
     pub(super) tag: String,
     pub(super) guard: Term,
@@ -130,8 +131,12 @@ impl<'a> Rules<'a> {
         let read = Term::variables(updates.iter().map(|update| &update.weight.0));
         let mut command = Command {
             at: tree.at,
-            module,
             action,
+            party: if action == ALONE {
+                0
+            } else {
+                self.parties.get(action).map_or(0, |&earlier| earlier)
+            },
             tag,
             guard,
             updates,

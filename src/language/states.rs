@@ -3,8 +3,6 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use foldhash::HashMap;
-
 use super::program::Program;
 use super::store::{Store, hash};
 use super::syntax::Parser;
@@ -19,6 +17,9 @@ use crate::{Result, parallel};
 /// A thread takes so many states at a time, and each takes about so many multiplications.
 const PIECE: usize = 1 << 14;
 const WORK_PER_STATE: usize = 50;
+
+/// A thread remembers the results of up to so many states.
+const REMEMBERED: usize = 2048;
 
 #[derive(Debug)]
 pub(crate) struct States {
@@ -47,7 +48,7 @@ impl States {
         self.each(term, states, |values| term.real(values))
     }
 
-    /// A term is worked out once for all the states that agree in the variables that it reads.
+    /// A term is mostly worked out once for all the states that agree in the variables that it reads.
     fn each<T: Clone + Send>(
         &self,
         term: &Term,
@@ -55,34 +56,41 @@ impl States {
         evaluate: impl Fn(&[i64]) -> Result<T, Mistake> + Sync,
     ) -> Parsed<Vec<T>> {
         let (variables, count) = (&self.program.variables, states.map_or(self.len(), <[_]>::len));
-        let mut masks = vec![0; variables.words()];
-        for field in
-            Term::variables([term]).into_iter().map(|read| variables.all[read as usize].field)
-        {
+        let (read, mut masks) = (Term::variables([term]), vec![0; variables.words()]);
+        for field in read.iter().map(|&read| variables.all[read as usize].field) {
             masks[field.word] |= field.mask;
         }
         let pieces =
             parallel::map((0..count).step_by(PIECE).collect(), WORK_PER_STATE * count, |first| {
-                let (mut known, mut key, mut values) =
-                    (HashMap::<Box<[u64]>, T>::default(), Vec::new(), Vec::new());
-                let in_state = |nth: usize| {
+                // By their hash, the latest states that were worked out, with their places among the results.
+                let (mut latest, mut values) =
+                    (vec![None::<(&[u64], usize)>; REMEMBERED.min(count)], Vec::new());
+                let mut results: Vec<T> = Vec::with_capacity(PIECE.min(count));
+                for nth in first..count.min(first + PIECE) {
                     let number = states.map_or(nth, |states| states[nth]);
                     let state = self.store.states(number..number + 1);
-                    key.clear();
-                    key.extend(state.iter().zip(&masks).map(|(word, mask)| word & mask));
-                    if let Some(value) = known.get(&*key) {
-                        return Ok(value.clone());
-                    }
-                    variables.unpack(state, &mut values);
-                    let value = evaluate(&values)
-                        .map_err(|mistake| self.program.in_state(mistake, &values))?;
-                    // Where few states agree, remembering costs more than it saves.
-                    if known.len() < PIECE / 16 {
-                        known.insert(key.as_slice().into(), value.clone());
-                    }
-                    Ok(value)
-                };
-                (first..count.min(first + PIECE)).map(in_state).collect::<Parsed<Vec<_>>>()
+                    let slot = ((hash(state.iter().zip(&masks).map(|(word, mask)| word & mask))
+                        >> 32)
+                        * latest.len() as u64)
+                        >> 32;
+                    let agrees = |other: &[u64]| {
+                        state
+                            .iter()
+                            .zip(other)
+                            .zip(&masks)
+                            .all(|((own, other), mask)| (own ^ other) & mask == 0)
+                    };
+                    results.push(match &mut latest[slot as usize] {
+                        Some((other, place)) if agrees(other) => results[*place].clone(),
+                        slot => {
+                            *slot = Some((state, results.len()));
+                            variables.unpack(state, &mut values);
+                            evaluate(&values)
+                                .map_err(|mistake| self.program.in_state(mistake, &values))?
+                        }
+                    });
+                }
+                Ok(results)
             });
         Ok(pieces.into_iter().collect::<Parsed<Vec<_>>>()?.concat())
     }
@@ -99,7 +107,7 @@ impl Valuations for States {
 
     fn find(&self, name: &str) -> Option<usize> {
         let state = self.program.variables.named(name)?;
-        self.store.find(&state, hash(&state)).ok()
+        self.store.find(&state, hash(state.iter().copied())).ok()
     }
 
     fn variables(&self, state: usize) -> Vec<(&str, VariableValue)> {

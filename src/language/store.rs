@@ -20,10 +20,9 @@ pub(super) struct Store {
 const HASH_BITS: u64 = u64::MAX << 32;
 
 #[inline]
-pub(super) fn hash(state: &[u64]) -> u64 {
-    state
-        .iter()
-        .fold(0, |hash, &word| FixedState::default().hash_one((hash, word)))
+pub(super) fn hash(words: impl Iterator<Item = u64>) -> u64 {
+    words
+        .fold(0, |hash, word| FixedState::default().hash_one((hash, word)))
         .wrapping_mul(0x9e37_79b9_7f4a_7c15)
         & HASH_BITS
 }
@@ -74,7 +73,7 @@ impl Store {
     #[inline]
     pub(super) fn number(&mut self, state: &[u64], hash: u64) -> usize {
         self.find(state, hash).unwrap_or_else(|free| {
-            self.words.extend(state.iter().copied());
+            state.iter().for_each(|&word| self.words.push(word));
             self.count += 1;
             self.slots[free] = hash | self.count as u64;
             if 2 * self.count > self.slots.len() {

@@ -74,12 +74,35 @@ impl Term {
         }
     }
 
+    /// [`Self::holds`], which is quicker if it mostly has several conditions, as a guard does.
+    #[inline(always)]
+    pub(super) fn all_hold(&self, state: &[i64]) -> Result<bool, Mistake> {
+        let conditions =
+            if let Self::All(parts) = self { parts } else { std::slice::from_ref(self) };
+        for condition in conditions {
+            if !condition.holds(state)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     /// Of a term that is no real.
     #[inline(always)]
     pub(super) fn whole(&self, state: &[i64]) -> Result<i64, Mistake> {
         match self {
             Self::Whole(whole) => Ok(*whole),
             Self::Variable(variable) => Ok(state[*variable as usize]),
+            Self::Fold(fold) => match (&fold.first, &fold.steps[..]) {
+                // Most updates are like x + 1.
+                (
+                    Self::Variable(variable),
+                    [Step { operator, at, operand: Self::Whole(whole) }],
+                ) => operator
+                    .on_wholes(state[*variable as usize], *whole)
+                    .map_err(|failure| Mistake(failure, *at)),
+                _ => self.compound(state),
+            },
             _ => self.compound(state),
         }
     }
@@ -90,8 +113,8 @@ impl Term {
             Self::Variable(variable) => state[*variable as usize],
             Self::Within(_) => self.holds(state)?.into(),
             Self::Not(inner) => (!inner.holds(state)?).into(),
-            Self::All(parts) => (!has_one_that_is(false, parts, state)?).into(),
-            Self::Any(parts) => has_one_that_is(true, parts, state)?.into(),
+            Self::All(_) => self.all_hold(state)?.into(),
+            Self::Any(parts) => any_holds(parts, state)?.into(),
             Self::Compare(comparison, sides) => {
                 comparison.holds(sides[0].whole(state)?.cmp(&sides[1].whole(state)?)).into()
             }
@@ -190,9 +213,9 @@ impl Term {
 }
 
 #[inline(always)]
-fn has_one_that_is(truth: bool, parts: &[Term], state: &[i64]) -> Result<bool, Mistake> {
+fn any_holds(parts: &[Term], state: &[i64]) -> Result<bool, Mistake> {
     for part in parts {
-        if part.holds(state)? == truth {
+        if part.all_hold(state)? {
             return Ok(true);
         }
     }

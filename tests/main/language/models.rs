@@ -93,6 +93,14 @@ fn an_endless_model_is_refused_with_its_count() {
 }
 
 #[test]
+fn too_many_initial_states_are_refused_as_that() {
+    let model = "dtmc module m n : [0..1000]; [] true -> true; endmodule init true endinit";
+    let error = Reader::new().state_limit(1000).read(model.as_bytes()).unwrap_err();
+    assert!(error.to_string().contains("give fewer initial states"), "{error}");
+    assert!(Reader::new().state_limit(1001).read(model.as_bytes()).is_ok());
+}
+
+#[test]
 fn the_numbering_does_not_depend_on_the_threads() {
     let walker = "module a x : [0..11]; [] x < 11 -> x + 1 : (x'=x+1); [tick] x > 0 -> 1/3 : (x'=x-1) + 2 : true; endmodule";
     let copies = String::from_iter(

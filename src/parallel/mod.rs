@@ -1,7 +1,13 @@
 //! Threads, for jobs that repay starting them.
 
+mod conveyor;
+
 use std::convert::Infallible;
 use std::sync::{Mutex, PoisonError};
+
+use crate::monitor::Reporter;
+
+pub(crate) use conveyor::{Conveyor, with_conveyor};
 
 /// About 0.3 ms of work, in multiplications of words: twice what it takes to start two threads.
 const WORTH_SHARING: usize = 300_000;
@@ -59,6 +65,16 @@ pub(crate) fn map<T: Send, U: Send>(
 ) -> Vec<U> {
     let Ok(results) = try_map(items, work, |item| Ok::<_, Infallible>(job(item)));
     results
+}
+
+/// Runs a job that shares many short rounds of so much `work`. The pool's own threads stay awake between those, where
+/// any other would be put to sleep and woken in each.
+pub(crate) fn in_pool<T: Send>(work: usize, job: impl FnOnce() -> T + Send) -> T {
+    if !is_worth_sharing(work) {
+        return job();
+    }
+    let reporter = Reporter::current();
+    rayon::scope(|_| reporter.lend(job))
 }
 
 /// Runs two jobs, side by side if their `work` is worth it.
