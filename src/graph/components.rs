@@ -7,6 +7,9 @@ use crate::number::kernels::prefetch;
 /// The component of a row that the search did not reach.
 pub(crate) const UNREACHED: u32 = u32::MAX;
 
+/// See [`as_one_component`].
+const MANY_MOVES: usize = 4;
+
 /// Components in reverse topological order: a row only leads to its own or an earlier one.
 #[derive(Clone, Debug)]
 pub(crate) struct Components {
@@ -39,6 +42,13 @@ impl Components {
     fn among(rows: Pattern, is_reached: Vec<bool>) -> Self {
         const NEW: u32 = 0;
         const CLOSED: u32 = u32::MAX;
+        if let Some(members) = as_one_component(rows, &is_reached) {
+            let of = is_reached
+                .iter()
+                .map(|&is_reached| if is_reached { 0 } else { UNREACHED })
+                .collect();
+            return Self { members: Groups::from_parts(vec![0, members.len()], members), of };
+        }
         let reached = is_reached.into_iter();
         // While a row is open, its rank is its height on the stack of open rows, from 1.
         let mut rank: Vec<u32> =
@@ -173,6 +183,41 @@ impl Components {
     }
 }
 
+/// The rows that are included, if a few passes show that each leads to each other. Where rows have many moves they
+/// mostly do, and then the passes take a fraction of the time of a search, which jumps through memory.
+fn as_one_component(rows: Pattern, is_included: &[bool]) -> Option<Vec<u32>> {
+    let moves = rows.offsets[rows.len()] - rows.offsets[0];
+    if moves < MANY_MOVES * rows.len() {
+        return None;
+    }
+    let members = Vec::from_iter((0..rows.len() as u32).filter(|&row| is_included[row as usize]));
+    let is_an_end = |&row: &u32| {
+        rows.columns(row as usize).iter().all(|&to| to == row || !is_included[to as usize])
+    };
+    if members.iter().any(is_an_end) {
+        return None;
+    }
+    let (mut leads_to_root, mut others) = (vec![false; rows.len()], members.clone());
+    let root = others.remove(members.len().checked_sub(1)? / 2) as usize;
+    leads_to_root[root] = true;
+    // From the second pass on, each must leave only half as many.
+    for most_left in
+        std::iter::successors(Some(members.len()), |most| Some(most / 2).filter(|&most| most > 0))
+    {
+        others.retain(|&row| {
+            leads_to_root[row as usize] =
+                rows.columns(row as usize).iter().any(|&to| leads_to_root[to as usize]);
+            !leads_to_root[row as usize]
+        });
+        if others.len() > most_left {
+            return None;
+        }
+        others.reverse();
+    }
+    (others.is_empty() && reached(rows, [root], |row| is_included[row]) == is_included)
+        .then_some(members)
+}
+
 /// For each row, whether `roots` reach it through rows that are `included`.
 pub(crate) fn reached(
     rows: Pattern,
@@ -200,4 +245,31 @@ pub(crate) fn reached(
         }
     }
     reached
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        /// The rows have so many moves that they are often one component, and often just fail to be.
+        #[test]
+        fn rows_share_a_component_if_each_leads_to_the_other(
+            moves in prop::collection::vec(prop::collection::vec(0..12_u32, 3..7), 12),
+            left_out in 0..24_usize,
+        ) {
+            let mut graph = Groups::default();
+            moves.into_iter().for_each(|row| graph.push(row));
+            let found = Components::of_pattern(graph.pattern(), 0..12, |row| row != left_out);
+            let leads = Vec::from_iter((0..12).map(|root| reached(graph.pattern(), [root], |row| row != left_out)));
+            for (a, b) in (0..12).flat_map(|a| (0..12).map(move |b| (a, b))) {
+                prop_assert_eq!(found.of[a] == found.of[b] && a != left_out, leads[a][b] && leads[b][a]);
+            }
+        }
+    }
 }

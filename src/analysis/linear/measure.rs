@@ -1,7 +1,6 @@
 //! What adds up along a run: its time, or a reward.
 
 use dashu_int::{IBig, UBig};
-use foldhash::HashMap;
 use num_traits::Zero;
 
 use crate::chain::model::Model;
@@ -52,7 +51,7 @@ impl<'a> Measure<'a> {
     pub(crate) fn is_earned_in(&self, state: usize) -> bool {
         match self {
             Self::Time => true,
-            Self::Reward { means, .. } => means.has(state),
+            Self::Reward { means, .. } => means.place(state).is_some(),
         }
     }
 
@@ -120,54 +119,60 @@ fn squares(model: &Model, reward: &Reward) -> impl Iterator<Item = (usize, Formu
     own.chain(on_moves)
 }
 
+const NO_ENTRY: u32 = u32::MAX;
+
 /// A number for each state, multiplied by a `scale` to make them integers. Formulas are not scaled.
 pub(crate) struct Column {
-    /// Whether a state has an entry, which most do not.
-    is_listed: Vec<bool>,
-    integers: HashMap<u32, IBig>,
-    formulas: HashMap<u32, Formula>,
+    /// For each state, the place of its entry if it has one.
+    places: Vec<u32>,
+    integers: Vec<IBig>,
+    formulas: Vec<Formula>,
     pub(crate) scale: UBig,
 }
 
 impl Default for Column {
     fn default() -> Self {
-        let (is_listed, integers, formulas) = Default::default();
-        Self { is_listed, integers, formulas, scale: UBig::ONE }
+        let (places, integers, formulas) = Default::default();
+        Self { places, integers, formulas, scale: UBig::ONE }
     }
 }
 
 impl Column {
     /// The terms of one state add up.
     pub(crate) fn new(model: &Model, terms: impl Iterator<Item = (usize, Formula)>) -> Self {
-        let mut sums = HashMap::<u32, Formula>::default();
-        terms.for_each(|(state, term)| *sums.entry(state as u32).or_default() += &term);
-        sums.retain(|_, sum| !sum.is_zero());
-        let mut is_listed = vec![false; model.len()];
-        sums.keys().for_each(|&state| is_listed[state as usize] = true);
+        let (mut places, mut sums) = (vec![NO_ENTRY; model.len()], Vec::<Formula>::new());
+        for (state, term) in terms {
+            match sums.get_mut(places[state] as usize) {
+                Some(sum) => *sum += &term,
+                None => {
+                    places[state] = sums.len() as u32;
+                    sums.push(term);
+                }
+            }
+        }
+        for place in
+            places.iter_mut().filter(|place| sums.get(**place as usize).is_some_and(Zero::is_zero))
+        {
+            *place = NO_ENTRY;
+        }
         if model.has_parameters() {
-            return Self { is_listed, formulas: sums, ..Self::default() };
+            return Self { places, formulas: sums, ..Self::default() };
         }
+        let denominators = sums.iter().map(|sum| sum.number().denominator());
         let scale =
-            sums.values().fold(UBig::ONE, |scale, sum| lcm(&scale, sum.number().denominator()));
-        let scaled = |(state, sum): (u32, Formula)| {
-            (state, &scale / sum.number().denominator() * sum.number().numerator())
-        };
-        Self {
-            is_listed,
-            integers: sums.into_iter().map(scaled).collect(),
-            scale,
-            ..Self::default()
-        }
+            denominators.filter(|own| !own.is_one()).fold(UBig::ONE, |scale, own| lcm(&scale, own));
+        let scaled = |sum: &Formula| &scale / sum.number().denominator() * sum.number().numerator();
+        Self { places, integers: sums.iter().map(scaled).collect(), scale, ..Self::default() }
     }
 
     #[inline]
-    fn has(&self, state: usize) -> bool {
-        self.is_listed.get(state) == Some(&true)
+    fn place(&self, state: usize) -> Option<usize> {
+        self.places.get(state).filter(|&&place| place != NO_ENTRY).map(|&place| place as usize)
     }
 
     #[inline]
     pub(crate) fn get<C: Scalar>(&self, state: usize) -> Option<C> {
-        let key = &(state as u32);
-        self.has(state).then(|| C::choose(|| self.integers[key].clone(), || self.formulas.get(key)))
+        let place = self.place(state)?;
+        Some(C::choose(|| self.integers[place].clone(), || self.formulas.get(place)))
     }
 }

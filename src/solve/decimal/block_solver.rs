@@ -30,6 +30,9 @@ const HOPELESS_FACTORING: f64 = 1e11;
 /// A level this wide puts factors past that, so the rest of a search would change nothing.
 const HOPELESS_WIDTH: usize = 20_000;
 
+/// A jump over so many rows.
+const FAR: usize = 256;
+
 /// One block, and the method that is in use for it.
 pub(crate) struct BlockSolver<F> {
     block: LocalBlock,
@@ -156,8 +159,9 @@ fn first_method<F: Float>(
     reporter: &Reporter,
 ) -> Result<Method<F>> {
     let (own_order, precision) = ((0..block.len() as u32).collect(), goal.precision);
-    if let Some(cheap) =
-        GthElimination::new(block, own_order, precision, Patience::WhileCheap, reporter)?
+    if !jumps_both_ways(block)
+        && let Some(cheap) =
+            GthElimination::new(block, own_order, precision, Patience::WhileCheap, reporter)?
     {
         return Ok(Method::Elimination(cheap));
     }
@@ -167,6 +171,16 @@ fn first_method<F: Float>(
         return Ok(Method::Inverse(inverse));
     }
     first_guess(block, columns * goal.bits.div_ceil(50), reporter)
+}
+
+/// Whether most rows have a move far back and one far ahead. Elimination in their own order is then all but sure to fill
+/// in, though it may be nearly done before that shows.
+fn jumps_both_ways(block: &LocalBlock) -> bool {
+    let jumps = |&row: &usize| match block.pattern[row] {
+        [first, .., last] => first as usize + FAR < row && row + FAR < last as usize,
+        _ => false,
+    };
+    2 * block.sampled_rows().filter(jumps).count() > block.sampled_rows().len()
 }
 
 /// Iterates if so many solves would then take less time than factors.

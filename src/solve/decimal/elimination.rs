@@ -24,7 +24,11 @@ use crate::solve::block::Outputs;
 
 /// Elimination in two-word floats was measured to be faster than a guess and its refinement while it
 /// takes no more than so many products for each move, and the rows that it passes on are no longer.
-const FEW_PRODUCTS: usize = 40;
+const FEW_PRODUCTS: usize = 10;
+
+/// A guess also takes time to set up. In a small block that is worth so many more for each move, and so many in all.
+const MORE_PRODUCTS: usize = 30;
+const MOST_MORE_PRODUCTS: usize = 200_000;
 
 /// Whether an elimination goes on once a guess would be faster.
 #[derive(Clone, Copy, PartialEq)]
@@ -125,8 +129,9 @@ impl<F: Float> GthElimination<F> {
             }
             entries += block.pattern[row].len();
             factors.lower.push(moves_back.drain(..));
-            let is_cheap =
-                products <= entries + FEW_PRODUCTS * entries.min(factors.lower.items().len());
+            let moves = entries.min(factors.lower.items().len());
+            let is_cheap = products
+                <= entries + FEW_PRODUCTS * moves + MOST_MORE_PRODUCTS.min(MORE_PRODUCTS * moves);
             if patience == Patience::WhileCheap && !is_cheap {
                 return Ok(None);
             }

@@ -7,6 +7,8 @@ use crate::number::float::Float;
 use crate::number::naturals::Naturals;
 use crate::solve::block::Block;
 
+const SAMPLED_ROWS: usize = 64;
+
 /// The moves within a block, by the state that they leave, whether or not the system is transposed.
 pub(super) struct LocalBlock {
     /// Each row's columns, off the diagonal.
@@ -51,6 +53,11 @@ impl LocalBlock {
 
     pub(super) fn len(&self) -> usize {
         self.pattern.len()
+    }
+
+    /// A few, evenly spread.
+    pub(super) fn sampled_rows(&self) -> impl ExactSizeIterator<Item = usize> {
+        (0..self.len()).step_by(self.len().div_ceil(SAMPLED_ROWS))
     }
 
     /// The column of an entry so far ahead that a prefetch has time to arrive.

@@ -21,4 +21,6 @@ mod triangles;
 
 pub(crate) use decimals::Decimals;
 pub(crate) use enclosure::Enclosure;
+pub(crate) use iteration::{Iteration, Outcome};
 pub(crate) use rounding::Rounder;
+pub(crate) use triangles::Triangles;

@@ -68,7 +68,9 @@ impl Refinement<'_> {
         let mut certificate = None;
         // A guess that is right in every row needs a certificate that follows the solution's size.
         let mut shape = (!self.guess.is_componentwise()).then(|| vec![1.0; b.len()]);
-        let (mut missing_bits, mut last_rho) = (self.goal.bits as f64 + 8.0, f64::INFINITY);
+        // A run adds up the residuals of all its moves, and often has about as many as there are rows.
+        let lost_bits = (b.len() as f64).log2().max(6.0);
+        let (mut missing_bits, mut last_rho) = (self.goal.bits as f64 + lost_bits, f64::INFINITY);
         loop {
             self.reporter.report(
                 Phase::Refining,
@@ -81,7 +83,7 @@ impl Refinement<'_> {
                     self.correction(
                         b,
                         (!size.is_zero()).then_some(&x),
-                        0.5_f64.powf(missing_bits + 2.0),
+                        0.5_f64.powf(missing_bits + 4.0),
                     )
                 },
                 || shape.take().map(|shape| self.certify(shape)).transpose(),

@@ -13,7 +13,7 @@ struct Step {
     weight: f64,
 }
 
-pub(super) struct Triangles {
+pub(crate) struct Triangles {
     layout: Layout,
     is_transposed: bool,
 }
@@ -27,7 +27,7 @@ enum Layout {
 
 impl Triangles {
     /// For the rows that are to come, or for their transpose.
-    pub(super) fn with_room(size: usize, entries: usize, is_transposed: bool) -> Self {
+    pub(crate) fn with_room(size: usize, entries: usize, is_transposed: bool) -> Self {
         let layout = match DENSE_SHARE * entries >= size * size {
             true => Layout::Dense { size, entries: vec![0.0; size * size] },
             false => Layout::Sparse {
@@ -38,25 +38,15 @@ impl Triangles {
         Self { layout, is_transposed }
     }
 
-    /// Adds the next row, times a factor. Its columns ascend.
-    pub(super) fn push_row(&mut self, row: usize, columns: &[u32], weights: &[f64], factor: f64) {
-        let step = |(&column, weight): (&u32, &f64)| {
-            let (to, from) =
-                if self.is_transposed { (column, row as u32) } else { (row as u32, column) };
-            Step { to, from, weight: weight * factor }
-        };
+    /// Adds to an entry off the diagonal. The rows come in order.
+    #[inline(always)]
+    pub(crate) fn add(&mut self, row: usize, column: usize, weight: f64) {
+        let (to, from) = if self.is_transposed { (column, row) } else { (row, column) };
         match &mut self.layout {
-            Layout::Dense { size, entries } => {
-                for Step { to, from, weight } in columns.iter().zip(weights).map(step) {
-                    entries[from as usize * *size + to as usize] = weight;
-                }
-            }
+            Layout::Dense { size, entries } => entries[from * *size + to] += weight,
             Layout::Sparse { lower, upper } => {
-                let (earlier, later) =
-                    if self.is_transposed { (upper, lower) } else { (lower, upper) };
-                let split = columns.partition_point(|&column| (column as usize) < row);
-                earlier.extend(columns[..split].iter().zip(weights).map(step));
-                later.extend(columns[split..].iter().zip(&weights[split..]).map(step));
+                let triangle = std::hint::select_unpredictable(from < to, lower, upper);
+                triangle.push(Step { to: to as u32, from: from as u32, weight });
             }
         }
     }
@@ -115,9 +105,10 @@ mod tests {
                 let mut triangles = Triangles::with_room(5, room, is_transposed);
                 assert_eq!(matches!(triangles.layout, Layout::Dense { .. }), room > 0);
                 for row in 0..5 {
-                    let columns: Vec<_> =
-                        (0..5).filter(|&column| column != row && column + row != 3).collect();
-                    triangles.push_row(row as usize, &columns, &[1.0, 2.0, 3.0, 4.0], 0.5);
+                    let columns = (0..5).filter(|&column| column != row && column + row != 3);
+                    columns
+                        .zip([0.5, 1.0, 1.5, 2.0])
+                        .for_each(|(column, weight)| triangles.add(row, column, weight));
                 }
                 let mut x = [1.0, 0.0, 2.0, 0.0, 3.0];
                 triangles.sweep_down(Kernel::chosen(), &mut x);
