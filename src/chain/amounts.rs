@@ -1,8 +1,10 @@
 //! The amounts of a reward in the order that their moves were given, at one word for each whole number.
 
-use dashu_ratio::RBig;
+use std::cmp::Ordering;
+use std::ops::Range;
 
-use num_traits::Zero;
+use dashu_int::IBig;
+use dashu_ratio::RBig;
 
 use crate::number::formula::Formula;
 
@@ -19,6 +21,10 @@ impl Amounts {
         Self { words: Vec::with_capacity(capacity), others: Vec::new() }
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.words.len()
+    }
+
     pub(crate) fn clear(&mut self) {
         self.words.clear();
         self.others.clear();
@@ -28,7 +34,7 @@ impl Amounts {
         Self { words: vec![0; count], others: Vec::new() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add_whole(&mut self, index: usize, whole: i64) {
         match self.whole(index).and_then(|own| own.checked_add(whole)?.checked_mul(2)) {
             Some(word) => self.words[index] = word,
@@ -36,16 +42,28 @@ impl Amounts {
         }
     }
 
+    #[inline(never)]
     pub(crate) fn add(&mut self, index: usize, number: RBig) {
         self.push((self.get(index).number() + number).into());
         self.words.swap_remove(index);
+    }
+
+    /// How a number compares with 0.
+    #[inline]
+    pub(crate) fn sign(&self, index: usize) -> Ordering {
+        match self.whole(index) {
+            Some(whole) => whole.cmp(&0),
+            None => {
+                self.others[self.words[index] as usize / 2].number().numerator().cmp(&IBig::ZERO)
+            }
+        }
     }
 
     #[inline]
     pub(crate) fn push_whole(&mut self, whole: i64) {
         match whole.checked_mul(2) {
             Some(word) => self.words.push(word),
-            None => self.push_other(dashu_int::IBig::from(whole).into()),
+            None => self.push_other(IBig::from(whole).into()),
         }
     }
 
@@ -72,14 +90,15 @@ impl Amounts {
 
     pub(crate) fn get(&self, index: usize) -> Formula {
         match self.whole(index) {
-            Some(whole) => dashu_int::IBig::from(whole).into(),
+            Some(whole) => IBig::from(whole).into(),
             None => self.others[self.words[index] as usize / 2].clone(),
         }
     }
 
-    /// Whether two neighbours are stored as one.
-    pub(crate) fn are_shared(&self, a: usize, b: usize) -> bool {
-        self.words[a] == self.words[b]
+    fn ends_with(&self, amount: &Formula) -> bool {
+        self.words
+            .last()
+            .is_some_and(|&word| word % 2 != 0 && self.others[word as usize / 2] == *amount)
     }
 
     fn append(&mut self, later: Self) {
@@ -93,8 +112,9 @@ impl Amounts {
 #[derive(Debug, Default)]
 pub(crate) struct EdgeReward {
     pub(crate) name: String,
-    /// The numbers of the moves that earn something, ascending. A move that comes twice earns both amounts.
-    pub(crate) edges: Vec<u32>,
+    /// Consecutive moves that each earn the same amount, as those of one action often do. Their starts and their ends
+    /// ascend. A move that is in two runs earns both amounts.
+    pub(crate) runs: Vec<Range<u32>>,
     pub(crate) amounts: Amounts,
 }
 
@@ -105,21 +125,56 @@ impl EdgeReward {
 
     /// No earlier move is the later one.
     pub(crate) fn push(&mut self, edge: usize, amount: Formula) {
-        if !amount.is_zero() {
-            self.edges.push(edge as u32);
-            self.amounts.push(amount);
+        match amount.as_whole() {
+            Some(0) => {}
+            Some(whole) => self.push_whole(edge, whole),
+            None if self.amounts.ends_with(&amount) && self.goes_on(edge) => {}
+            None => {
+                self.amounts.push(amount);
+                self.runs.push(edge as u32..edge as u32 + 1);
+            }
         }
     }
 
+    /// [`Self::push`] for a whole number that is not 0.
+    #[inline(always)]
+    pub(crate) fn push_whole(&mut self, edge: usize, amount: i64) {
+        let is_repeat =
+            amount.checked_mul(2).is_some_and(|word| self.amounts.words.last() == Some(&word));
+        if !(is_repeat && self.goes_on(edge)) {
+            self.amounts.push_whole(amount);
+            self.runs.push(edge as u32..edge as u32 + 1);
+        }
+    }
+
+    /// Adds a move to the last run, if it is next to that.
+    #[inline(always)]
+    fn goes_on(&mut self, edge: usize) -> bool {
+        self.runs.last_mut().filter(|run| run.end == edge as u32).map(|run| run.end += 1).is_some()
+    }
+
+    /// Makes room for so many more runs, if the memory can be had.
+    pub(crate) fn reserve(&mut self, runs: usize) {
+        _ = self.runs.try_reserve(runs);
+        _ = self.amounts.words.try_reserve(runs);
+    }
+
+    /// Each move that earns something, with the place of its amount.
+    pub(crate) fn moves(&self) -> impl Iterator<Item = (usize, usize)> {
+        let runs = self.runs.iter().cloned().enumerate();
+        runs.flat_map(|(place, run)| run.map(move |edge| (edge as usize, place)))
+    }
+
     pub(crate) fn amount(&self, edge: usize) -> Formula {
-        let [start, end] =
-            [edge, edge + 1].map(|edge| self.edges.partition_point(|&own| (own as usize) < edge));
+        let start = self.runs.partition_point(|run| run.end as usize <= edge);
+        let end = self.runs.partition_point(|run| run.start as usize <= edge);
         (start..end).map(|place| self.amounts.get(place)).sum()
     }
 
     /// Adds the amounts of a list that follows so many moves.
     pub(crate) fn append(&mut self, moves: usize, later: Self) {
-        self.edges.extend(later.edges.iter().map(|edge| edge + moves as u32));
+        let shifted = |run: &Range<u32>| run.start + moves as u32..run.end + moves as u32;
+        self.runs.extend(later.runs.iter().map(shifted));
         self.amounts.append(later.amounts);
     }
 }

@@ -213,8 +213,7 @@ impl Builder {
     #[inline(always)]
     pub(crate) fn earn_whole(&mut self, reward: usize, amount: i64) {
         if amount != 0 && self.edges.last_source().is_some() {
-            self.rewards[reward].edges.push(self.edges.len() as u32 - 1);
-            self.rewards[reward].amounts.push_whole(amount);
+            self.rewards[reward].push_whole(self.edges.len() - 1, amount);
         }
     }
 
@@ -290,14 +289,14 @@ impl Builder {
             let ((top, bottom), weight) = (self.edges.weight(edge), model.rows.weight(from, to));
             RBig::from_parts((top * model.scale(from)).into(), bottom * weight).into()
         };
-        let (mut single, mut repeated) = (Vec::with_capacity(given.edges.len()), BTreeSet::new());
+        let (mut single, mut repeated) = (Vec::with_capacity(given.runs.len()), BTreeSet::new());
         let moves = self.edges.by_state(model.len());
         let has_repeats =
             |from: usize| moves.count(from..from + 1) > model.rows.columns(from).len();
         let has_repeats: Vec<_> = (0..model.len()).map(has_repeats).collect();
         let sources: Vec<_> = self.edges.sources().collect();
-        for (place, &edge) in given.edges.iter().enumerate() {
-            let (from, edge) = (sources[edge as usize] as usize, edge as usize);
+        for (edge, place) in given.moves() {
+            let from = sources[edge] as usize;
             let ends = (from as u32, self.edges.target(edge) as u32);
             if !has_repeats[from] || share(from, edge).is_one() {
                 single.push((ends, given.amounts.get(place)));

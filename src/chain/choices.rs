@@ -14,11 +14,15 @@ use super::edges::{ByState, Edges, ScaledRows};
 use super::names::ActionNames;
 use super::reward::Reward;
 use crate::graph::arena::Arena;
-use crate::graph::groups::Pattern;
+use crate::graph::groups::{Groups, Pattern};
 use crate::graph::rows::Rows;
 use crate::number::extended::ExtendedFloat;
 use crate::number::formula::Formula;
 use crate::number::naturals::Naturals;
+use crate::parallel;
+
+/// Summing a run of a reward takes the time of about so many multiplications.
+const WORK_PER_RUN: usize = 8;
 
 #[derive(Debug)]
 pub(crate) struct Choices {
@@ -30,6 +34,8 @@ pub(crate) struct Choices {
     /// The moves as they were given, which keep the rewards of their repeats apart.
     edges: Edges,
     by_row: OnceLock<ByState>,
+    /// It serves every [`Arena`] of these choices.
+    entering: OnceLock<Groups>,
     rewards: Vec<EdgeReward>,
 }
 
@@ -52,7 +58,15 @@ impl Choices {
         let is_first =
             |&choice: &usize| choice == 0 || owners.get(choice) != owners.get(choice - 1);
         let first = (0..=owners.len()).filter(is_first).map(|choice| choice as u32).collect();
-        Self { first, actions, by_row: OnceLock::new(), table, edges, rewards }
+        Self {
+            first,
+            actions,
+            by_row: OnceLock::new(),
+            entering: OnceLock::new(),
+            table,
+            edges,
+            rewards,
+        }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -116,13 +130,24 @@ impl Choices {
         self.table.rows.total(self.row(choice)).max(UBig::ONE)
     }
 
+    /// The same, if it is under 2⁶³.
+    #[inline]
+    pub(crate) fn short_total(&self, choice: usize) -> Option<i64> {
+        self.table.rows.totals().word(self.row(choice)).map(|total| total.max(1) as i64)
+    }
+
     /// About the chance of the move at a place.
     pub(crate) fn chance(&self, choice: usize, entry: usize) -> f64 {
-        ExtendedFloat::ratio(&self.weights().get(entry), &self.total(choice)).scaled_down(0)
+        match self.weights().word(entry).zip(self.short_total(choice)) {
+            Some((weight, total)) => weight as f64 / total as f64,
+            None => {
+                ExtendedFloat::ratio(&self.weights().get(entry), &self.total(choice)).scaled_down(0)
+            }
+        }
     }
 
     pub(crate) fn arena(&self) -> Arena<'_> {
-        Arena::new(&self.first, &self.actions.owners, self.moves())
+        Arena::new(&self.first, &self.actions.owners, self.moves(), &self.entering)
     }
 
     /// Whether all of a state's actions only loop.
@@ -171,7 +196,7 @@ impl Choices {
     }
 
     pub(crate) fn earns_on_moves(&self, reward: &str) -> bool {
-        self.reward(reward).is_some_and(|reward| !reward.edges.is_empty())
+        self.reward(reward).is_some_and(|reward| !reward.runs.is_empty())
     }
 
     pub(crate) fn remove_reward(&mut self, name: &str) {
@@ -193,10 +218,10 @@ impl Choices {
 
     /// For each choice, its mean amount of a reward times its total. That includes its state's amount.
     pub(crate) fn earnings(&self, Reward { name, on_states, .. }: &Reward) -> Amounts {
-        let (mut earnings, mut places) = (Amounts::zeros(self.len()), 0..0);
+        let mut earnings = Amounts::zeros(self.len());
         for (state, amount) in on_states {
             for choice in self.of(*state as usize) {
-                let whole = amount.as_whole().zip(i64::try_from(self.total(choice)).ok());
+                let whole = amount.as_whole().zip(self.short_total(choice));
                 match whole.and_then(|(amount, total)| amount.checked_mul(total)) {
                     Some(whole) => earnings.add_whole(choice, whole),
                     None => earnings.add(choice, amount.number() * self.total(choice)),
@@ -204,43 +229,66 @@ impl Choices {
             }
         }
         let Some(reward) = self.reward(name) else { return earnings };
-        // In the order that the moves were given, memory is read straight through.
-        for (row, moves) in self.edges.stretches() {
-            let (choice, later) = (row - self.state_count(), reward.edges[places.end..].iter());
-            places = places.end..places.end + later.take_while(|&&edge| edge < moves.end).count();
-            match self.whole_earning(reward, row, places.clone()) {
-                Some(whole) => earnings.add_whole(choice, whole),
-                None => earnings.add(choice, self.any_earning(reward, choice, places.clone())),
+
+        let (count, work) = (self.edges.stretch_count(), WORK_PER_RUN * reward.runs.len());
+        let size = count.div_ceil(parallel::threads_for(work)).max(1);
+        let shares = (0..count).step_by(size).map(|first| first..count.min(first + size));
+        let parts =
+            parallel::map(shares.collect(), work, |share| self.stretch_earnings(reward, share));
+        let (mut stretches, states) = (self.edges.stretches(), self.state_count());
+        for part in parts {
+            for (place, (row, _)) in (0..part.len()).zip(&mut stretches) {
+                match part.whole(place) {
+                    Some(whole) => earnings.add_whole(row - states, whole),
+                    None => earnings.add(row - states, part.get(place).number().clone()),
+                }
             }
         }
         earnings
     }
 
-    /// `None` unless the weights are short and the amounts are whole, as those of most large files are.
-    #[inline]
-    fn whole_earning(
-        &self,
-        reward: &EdgeReward,
-        row: usize,
-        mut places: Range<usize>,
-    ) -> Option<i64> {
-        let scale = self.table.scales.as_ref().map_or(Some(1), |scales| scales.word(row))?;
-        places.try_fold(0_i64, |sum, place| {
-            let weight =
-                i64::try_from(self.edges.scaled_weight(reward.edges[place] as usize, scale)?)
-                    .ok()?;
-            sum.checked_add(weight.checked_mul(reward.amounts.whole(place)?)?)
-        })
-    }
-
-    fn any_earning(&self, reward: &EdgeReward, choice: usize, places: Range<usize>) -> RBig {
-        let (mut sum, mut weight) = (RBig::ZERO, UBig::ZERO);
-        for place in places.clone() {
-            weight += self.weight_of(choice, reward.edges[place] as usize);
-            if place + 1 == places.end || !reward.amounts.are_shared(place, place + 1) {
-                sum += reward.amounts.get(place).number() * std::mem::take(&mut weight);
+    /// For each of some stretches, its moves' amounts times their weights. In the order that the moves were given, memory
+    /// is read straight through.
+    fn stretch_earnings(&self, reward: &EdgeReward, stretches: Range<usize>) -> Amounts {
+        let (mut earnings, first_move) =
+            (Amounts::with_capacity(stretches.len()), self.edges.stretch(stretches.start).1.start);
+        let mut first_run = reward.runs.partition_point(|run| run.end <= first_move);
+        for (row, moves) in stretches.map(|stretch| self.edges.stretch(stretch)) {
+            let scale = self.table.scales.as_ref().map_or(Some(1), |scales| scales.word(row));
+            let (mut whole, mut rest) = (0_i64, None);
+            for (place, run) in (first_run..)
+                .zip(&reward.runs[first_run..])
+                .take_while(|(_, run)| run.start < moves.end)
+            {
+                first_run += usize::from(run.end <= moves.end);
+                let edges = run.start.max(moves.start) as usize..run.end.min(moves.end) as usize;
+                // In most large files the weights are short, and the amounts are whole.
+                let sum = || {
+                    let weight =
+                        i64::try_from(self.edges.scaled_weight(edges.clone(), scale?)?).ok()?;
+                    whole.checked_add(weight.checked_mul(reward.amounts.whole(place)?)?)
+                };
+                match sum() {
+                    Some(sum) => whole = sum,
+                    None => {
+                        *rest.get_or_insert(RBig::ZERO) += self.earning(
+                            row - self.state_count(),
+                            edges,
+                            &reward.amounts.get(place),
+                        )
+                    }
+                }
+            }
+            match rest {
+                Some(rest) => earnings.push((rest + RBig::from(whole)).into()),
+                None => earnings.push_whole(whole),
             }
         }
-        sum
+        earnings
+    }
+
+    /// Of some of a choice's moves, which each earn an amount.
+    fn earning(&self, choice: usize, edges: Range<usize>, amount: &Formula) -> RBig {
+        amount.number() * edges.map(|edge| self.weight_of(choice, edge)).sum::<UBig>()
     }
 }

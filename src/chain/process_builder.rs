@@ -123,13 +123,13 @@ impl Builder {
         let Names::WithChoices(states, mut actions) = names else {
             unreachable!("the choices were arranged")
         };
-        let unnamed = actions.table.find("");
+        let (unnamed, first_row) = (actions.table.find(""), states.len());
         for choice in 0..actions.owners.len() {
             let state = actions.owners[choice];
             let has_others = [choice.wrapping_sub(1), choice + 1]
                 .iter()
                 .any(|&other| actions.owners.get(other) == Some(&state));
-            let is_empty = table.rows.columns(states.len() + choice).is_empty();
+            let is_empty = table.rows.span(first_row + choice).is_empty();
             if has_others && (is_empty || Some(actions.numbers[choice] as usize) == unnamed) {
                 let state = if let Names::Numbered(_) = &*states {
                     name(state as usize)

@@ -1,6 +1,6 @@
 //! A table with a row for each state, whose columns become rewards and labels.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::text::context::Context;
@@ -117,16 +117,21 @@ fn find_states(
 }
 
 /// Whether most of a column's values are numbers. The others are then typos, and no labels.
-fn holds_numbers(rows: &[Line], column: usize, parameters: &Parameters) -> bool {
+fn holds_numbers<'a>(rows: &'a [Line], column: usize, parameters: &Parameters) -> bool {
     let values = rows.iter().map(|row| row.cell(column)).filter(|cell| !is_placeholder(cell));
-    let numbers =
-        values.clone().filter(|cell| is_number(cell) || parameters.are_used_by(cell)).count();
+    // Labels repeat, and it takes long to rule out every spelling of a number.
+    let mut words = HashSet::default();
+    let is_amount = |cell: &&'a str| {
+        !words.contains(cell)
+            && (is_number(cell) || parameters.are_used_by(cell) || !words.insert(*cell))
+    };
+    let numbers = values.clone().filter(is_amount).count();
     numbers > 0 && 2 * numbers >= values.count()
 }
 
 /// A value that stands in two columns, as `yes` may, becomes the labels `column=value`.
 fn add_labels(header: &Line, rows: &[Line], states: &[u32], columns: &[usize], model: &mut Model) {
-    let mut members: IndexMap<_, Vec<u32>> = IndexMap::new();
+    let mut members: IndexMap<_, Vec<u32>, foldhash::fast::RandomState> = IndexMap::default();
     for &column in columns {
         for (row, &state) in rows.iter().zip(states) {
             let value = row.cell(column);

@@ -2,19 +2,25 @@
 //!
 //! The searches take a mask of the choices that are `allowed`. A choice with no moves stays where it is.
 
-use std::cell::OnceCell;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::components::{Components, reached};
 use super::groups::{Groups, Pattern};
 use crate::Result;
 use crate::monitor::{Phase, Reporter};
+use crate::number::kernels::prefetch;
 
 /// A test of a state or of a choice.
 pub(crate) type Test<'a> = &'a dyn Fn(usize) -> bool;
 
-pub(crate) const NEVER: Test = &|_| false;
-pub(crate) const ALWAYS: Test = &|_| true;
+pub(crate) fn never(_: usize) -> bool {
+    false
+}
+
+pub(crate) fn always(_: usize) -> bool {
+    true
+}
 
 pub(crate) struct Arena<'a> {
     /// The choices of the state `s` are `first[s]..first[s + 1]`.
@@ -22,7 +28,7 @@ pub(crate) struct Arena<'a> {
     owners: &'a [u32],
     pub(crate) moves: Pattern<'a>,
     /// For each state, the choices that may lead to it.
-    entering: OnceCell<Groups>,
+    entering: &'a OnceLock<Groups>,
 }
 
 /// The states from which some players can make sure of a chance of reaching a goal.
@@ -33,6 +39,9 @@ pub(crate) struct Attractor {
 
 const OUTSIDE: u32 = u32::MAX;
 
+/// A search fetches the lists of the states that are so far ahead in its queue.
+const AHEAD: usize = 8;
+
 impl Attractor {
     #[inline]
     pub(crate) fn holds(&self, state: usize) -> bool {
@@ -41,8 +50,13 @@ impl Attractor {
 }
 
 impl<'a> Arena<'a> {
-    pub(crate) fn new(first: &'a [u32], owners: &'a [u32], moves: Pattern<'a>) -> Self {
-        Self { first, owners, moves, entering: OnceCell::new() }
+    pub(crate) fn new(
+        first: &'a [u32],
+        owners: &'a [u32],
+        moves: Pattern<'a>,
+        entering: &'a OnceLock<Groups>,
+    ) -> Self {
+        Self { first, owners, moves, entering }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -85,44 +99,65 @@ impl<'a> Arena<'a> {
     pub(crate) fn attractor(
         &self,
         allowed: &[bool],
-        goal: Test,
-        wins: Test,
-        is_willing: Test,
+        goal: impl Fn(usize) -> bool,
+        wins: impl Fn(usize) -> bool,
+        is_willing: impl Fn(usize) -> bool,
     ) -> Attractor {
         let needed = |state| match is_willing(state) {
             _ if goal(state) => 0,
             true => 1,
-            false => self.choices(state).filter(|&choice| allowed[choice]).count() as u32,
-        };
-        let mut lacking: Vec<u32> = (0..self.len()).map(needed).collect();
-        let mut levels: Vec<_> =
-            lacking.iter().map(|&count| if count == 0 { 0 } else { OUTSIDE }).collect();
-        let mut queue: Vec<_> =
-            (0..self.len() as u32).filter(|&state| levels[state as usize] == 0).collect();
-        let mut is_open = allowed.to_vec();
-        let mut count = |choice: usize, level: u32, levels: &mut [u32], queue: &mut Vec<u32>| {
-            if !std::mem::take(&mut is_open[choice]) {
-                return;
+            false => {
+                allowed[self.choices(state)].iter().filter(|&&is_allowed| is_allowed).count() as u32
             }
-            let state = self.owners[choice] as usize;
-            if lacking[state] == 1 {
-                levels[state] = level;
-                queue.push(state as u32);
-            }
-            lacking[state] = lacking[state].saturating_sub(1);
         };
-        for choice in (0..allowed.len()).filter(|&choice| allowed[choice] && wins(choice)) {
-            count(choice, 1, &mut levels, &mut queue);
-        }
+        let winners = (0..allowed.len() as u32)
+            .filter(|&choice| allowed[choice as usize] && wins(choice as usize));
+        self.attract(allowed.into(), (0..self.len()).map(needed).collect(), winners.collect())
+    }
+
+    /// Each state joins once so many of its choices that are open have won, or may enter a state that has joined.
+    fn attract(
+        &self,
+        mut is_open: Vec<bool>,
+        mut lacking: Vec<u32>,
+        mut winners: Vec<u32>,
+    ) -> Attractor {
+        let mut levels =
+            Vec::from_iter(lacking.iter().map(|&count| if count == 0 { 0 } else { OUTSIDE }));
+        let mut queue = Vec::with_capacity(self.len());
+        queue.extend((0..self.len() as u32).filter(|&state| levels[state as usize] == 0));
         let mut done = 0;
-        while done < queue.len() && queue.len() < self.len() {
-            let state = queue[done] as usize;
-            for &choice in &self.entering()[state] {
-                count(choice as usize, levels[state] + 1, &mut levels, &mut queue);
-            }
-            done += 1;
+        // With so large a goal, it is quicker to look ahead from the rest.
+        if 4 * queue.len() > self.len() {
+            let rest = (0..self.len())
+                .filter(|&state| levels[state] != 0)
+                .flat_map(|state| self.choices(state));
+            let entering = rest
+                .filter(|&choice| is_open[choice] && self.may_enter(choice, |to| levels[to] == 0));
+            winners.extend(entering.map(|choice| choice as u32));
+            done = queue.len();
         }
-        Attractor { levels }
+        let (mut choices, mut level) = (&winners[..], 1);
+        loop {
+            for &choice in choices {
+                let state = self.owners[choice as usize];
+                let lacking = &mut lacking[state as usize];
+                if *lacking > 0 && std::mem::take(&mut is_open[choice as usize]) {
+                    *lacking -= 1;
+                    if *lacking == 0 {
+                        levels[state as usize] = level;
+                        queue.push(state);
+                    }
+                }
+            }
+            if done == queue.len() || queue.len() == self.len() {
+                return Attractor { levels };
+            }
+            let (entering, state) = (self.entering(), queue[done] as usize);
+            prefetch(queue.get(done + 2 * AHEAD).map(|&later| &entering.offsets()[later as usize]));
+            prefetch(queue.get(done + AHEAD).and_then(|&later| entering[later as usize].first()));
+            (choices, level, done) = (&entering[state], levels[state] + 1, done + 1);
+        }
     }
 
     fn entering(&self) -> &Groups {
@@ -171,24 +206,28 @@ impl<'a> Arena<'a> {
     pub(crate) fn sure_arrival(
         &self,
         allowed: &mut [bool],
-        goal: Test,
-        is_opponent: Test,
+        goal: impl Fn(usize) -> bool,
+        is_opponent: impl Fn(usize) -> bool,
     ) -> Result<Attractor> {
         for (choice, (allowed, &state)) in allowed.iter_mut().zip(self.owners).enumerate() {
-            *allowed &=
-                !goal(state as usize) && (is_opponent(state as usize) || !self.only_loops(choice));
+            *allowed = *allowed
+                && !goal(state as usize)
+                && (is_opponent(state as usize) || !self.only_loops(choice));
         }
         let (reporter, mut is_lost) = (Reporter::current(), vec![false; self.len()]);
         loop {
             reporter.report(Phase::Choosing, 0, 0)?;
             let arrival = self
-                .attractor(allowed, goal, NEVER, &|state| is_lost[state] || !is_opponent(state));
+                .attractor(allowed, &goal, never, |state| is_lost[state] || !is_opponent(state));
             if (0..self.len()).all(|state| is_lost[state] || arrival.holds(state)) {
                 return Ok(arrival);
             }
-            let lost = self.attractor(allowed, &|state| !arrival.holds(state), NEVER, &|state| {
-                is_opponent(state) || goal(state)
-            });
+            let lost = self.attractor(
+                allowed,
+                |state| !arrival.holds(state),
+                never,
+                |state| is_opponent(state) || goal(state),
+            );
             self.keep_out(allowed, &lost);
             is_lost = (0..self.len()).map(|state| lost.holds(state)).collect();
         }
@@ -205,7 +244,7 @@ impl<'a> Arena<'a> {
         let components = loop {
             reporter.report(Phase::Choosing, 0, 0)?;
             // Without this, each round would peel just one state off a line.
-            let stuck = self.attractor(allowed, NEVER, NEVER, NEVER);
+            let stuck = self.attractor(allowed, never, never, never);
             self.keep_out(allowed, &stuck);
             let mut graph = Groups::with_capacity(self.len());
             for state in 0..self.len() {

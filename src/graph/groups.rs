@@ -46,9 +46,25 @@ impl<T> Groups<T> {
         Self { offsets, items }
     }
 
+    /// Makes room for so many more items.
+    pub(crate) fn reserve(&mut self, items: usize) {
+        self.items.reserve(items);
+    }
+
+    /// Puts an item in a group, which [`Self::end_group`] ends.
+    #[inline(always)]
+    pub(crate) fn add(&mut self, item: T) {
+        self.items.push(item);
+    }
+
     #[inline(always)]
     pub(crate) fn push(&mut self, group: impl IntoIterator<Item = T>) {
         self.items.extend(group);
+        self.end_group();
+    }
+
+    #[inline(always)]
+    pub(crate) fn end_group(&mut self) {
         self.offsets.push(self.items.len());
     }
 

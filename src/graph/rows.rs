@@ -121,6 +121,11 @@ impl Rows {
         entered
     }
 
+    #[inline]
+    pub(crate) fn totals(&self) -> &Naturals {
+        self.postponed.as_ref().map_or(&self.totals, |own| &own.exact(&self.offsets).totals)
+    }
+
     /// The number of stored weights.
     pub(crate) fn entry_count(&self) -> usize {
         self.columns.len()
@@ -299,9 +304,6 @@ impl Rows {
     /// A row's sum, which is 0 for an empty row. It includes any weight that leaks.
     #[inline]
     pub(crate) fn total(&self, row: usize) -> UBig {
-        self.postponed
-            .as_ref()
-            .map_or(&self.totals, |own| &own.exact(&self.offsets).totals)
-            .get(row)
+        self.totals().get(row)
     }
 }

@@ -23,6 +23,7 @@ pub(super) struct Checker<'a> {
     /// In the order that properties number them.
     pub(super) rewards: &'a [String],
     pub(super) initial: &'a [usize],
+    pub(super) has_spared_fractions: &'a std::cell::Cell<bool>,
 }
 
 /// The precisions to try after a first one of so many digits.

@@ -2,13 +2,11 @@
 
 use std::cmp::Ordering;
 
-use dashu_ratio::RBig;
-
 use crate::Result;
 use crate::analysis::linear::measure::earning_rates;
 use crate::chain::model::Model;
 use crate::chain::reward::Reward;
-use crate::graph::arena::{ALWAYS, Arena, NEVER};
+use crate::graph::arena::{Arena, always, never};
 use crate::language::syntax::tree::Aim;
 
 /// For each state, whether the least or the greatest chance is over 0, and whether it is 1.
@@ -22,7 +20,12 @@ fn with_arena<T>(model: &Model, work: impl FnOnce(Arena) -> T) -> T {
         Some(choices) => work(choices.arena()),
         None => {
             let numbers = Vec::from_iter(0..=model.len() as u32);
-            work(Arena::new(&numbers, &numbers[..model.len()], model.rows.pattern()))
+            work(Arena::new(
+                &numbers,
+                &numbers[..model.len()],
+                model.rows.pattern(),
+                &Default::default(),
+            ))
         }
     }
 }
@@ -33,13 +36,12 @@ pub(super) fn extremes(model: &Model, hold: &[bool], goal: &[bool], aim: Aim) ->
         let (mut allowed, states) =
             (arena.mask(|state, _| hold[state] && !goal[state]), 0..model.len());
         let is_willing = |state: usize| aim == Aim::Max || !hold[state];
-        let possible = arena.attractor(&allowed, &|state| goal[state], NEVER, &is_willing);
+        let possible = arena.attractor(&allowed, |state| goal[state], never, is_willing);
         let is_certain = if aim == Aim::Max && model.choices.is_some() {
-            let sure = arena.sure_arrival(&mut allowed, &|state| goal[state], NEVER)?;
+            let sure = arena.sure_arrival(&mut allowed, |state| goal[state], never)?;
             states.clone().map(|state| sure.holds(state)).collect()
         } else {
-            let missable =
-                arena.attractor(&allowed, &|state| !possible.holds(state), NEVER, ALWAYS);
+            let missable = arena.attractor(&allowed, |state| !possible.holds(state), never, always);
             states.clone().map(|state| !missable.holds(state)).collect()
         };
         Ok(Extremes {
@@ -54,9 +56,9 @@ pub(super) fn earns_for_ever(model: &Model, reward: &Reward, aim: Aim) -> Result
     let mut signs =
         vec![Ordering::Equal; model.choices.as_ref().map_or(model.len(), |choices| choices.len())];
     match model.choices.as_ref().map(|choices| choices.earnings(reward)) {
-        Some(earnings) => (0..)
-            .zip(&mut signs)
-            .for_each(|(choice, sign)| *sign = earnings.get(choice).number().cmp(&RBig::ZERO)),
+        Some(earnings) => {
+            (0..).zip(&mut signs).for_each(|(choice, sign)| *sign = earnings.sign(choice))
+        }
         None => {
             for (state, rate) in earning_rates(model, reward) {
                 signs[state as usize] =
@@ -76,14 +78,14 @@ pub(super) fn earns_for_ever(model: &Model, reward: &Reward, aim: Aim) -> Result
         let found = match aim {
             Aim::Max => arena.attractor(
                 &all,
-                NEVER,
-                &|choice| stays[choice] && signs[choice].is_gt(),
-                ALWAYS,
+                never,
+                |choice| stays[choice] && signs[choice].is_gt(),
+                always,
             ),
             Aim::Min => arena.sure_arrival(
                 &mut all,
-                &|state| arena.choices(state).any(|choice| stays[choice]),
-                NEVER,
+                |state| arena.choices(state).any(|choice| stays[choice]),
+                never,
             )?,
         };
         Ok((0..model.len()).map(|state| found.holds(state) == (aim == Aim::Max)).collect())

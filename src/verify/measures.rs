@@ -146,9 +146,14 @@ impl Path {
 
 /// The mean of a reward or of the time until a goal, which is infinite if that may be missed.
 pub(super) fn until(asker: Asker, goal: &[bool], reward: Option<&Reward>) -> Result<Vec<Quantity>> {
+    let model = &asker.chain.model;
+    // The least mean is over the policies that are sure to arrive, and the question finds those itself.
     let is_certain =
-        extremes(&asker.chain.model, &vec![true; goal.len()], goal, asker.aim.opposite())?
-            .is_certain;
+        if asker.aim == Aim::Min && model.choices.is_some() && !asker.is_unearned(goal, reward) {
+            vec![true; goal.len()]
+        } else {
+            extremes(model, &vec![true; goal.len()], goal, asker.aim.opposite())?.is_certain
+        };
     let known = |state: usize| {
         if goal[state] {
             Some(Quantity::whole(0))

@@ -1,5 +1,6 @@
 //! [`Properties`]: what is to be checked, and of which model.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -7,10 +8,9 @@ use super::checker::Checker;
 use super::scope::scope;
 use super::verdict::{Verdict, Verification};
 use crate::analysis::starts::{Choice, Starts};
+use crate::chain::model::Model;
 use crate::format::{Opened, Reader, read_file, with_text};
 use crate::language::compiler::{Compiler, Settings};
-
-use crate::chain::model::Model;
 use crate::language::program::Program;
 use crate::language::sources::Sources;
 use crate::language::states::States;
@@ -167,6 +167,7 @@ impl Properties {
         let compiler =
             asked.compiler(&program, &settings).map_err(|fault| asked.sources.error(fault))?;
         asked.check_no_references(&compiler, model).map_err(|fault| asked.sources.error(fault))?;
+        let has_spared_fractions = &Cell::new(false);
         let (mut checker, mut results) = (
             Checker {
                 chain,
@@ -174,6 +175,7 @@ impl Properties {
                 sources: &asked.sources,
                 rewards: &rewards,
                 initial: &initial,
+                has_spared_fractions,
             },
             Vec::new(),
         );
@@ -183,6 +185,15 @@ impl Properties {
                 property: text.clone(),
                 value: checker.outcome(tree, self.precision)?,
             });
+        }
+        if has_spared_fractions.get() && results.iter().any(|verdict| verdict.value.has_a_decimal())
+        {
+            let statement =
+                "some fractions are too long to find quickly, so those values are proved decimals";
+            notes.push(
+                Note::new(NoteKind::Remark, statement)
+                    .with(Remedy::new(Action::Fractions, "to ask for the fractions")),
+            );
         }
         notes.extend(program.note_on_rounding().filter(|note| !chain.notes().contains(note)));
         Ok(Verification { results, notes })

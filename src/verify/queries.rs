@@ -41,7 +41,13 @@ impl<'a> Checker<'a> {
                 "ask for the least or the greatest, as Pmin=?, Pmax=? and R{\"cost\"}min=? do",
             ));
         }
-        let asker = Asker { chain: self.chain, aim: aim.unwrap_or(Aim::Max), starts, precision };
+        let asker = Asker {
+            chain: self.chain,
+            aim: aim.unwrap_or(Aim::Max),
+            starts,
+            precision,
+            has_spared_fractions: self.has_spared_fractions,
+        };
         match measure {
             Measure::Next(states) => measures::next(asker, &self.everywhere(states)?),
             Measure::Until(until) => self.until(until, asker, is_qualitative),

@@ -1,5 +1,7 @@
 //! The leaves of a property, each as the question of a chain or that of a decision process.
 
+use std::cell::Cell;
+
 use dashu_int::ops::Abs;
 use dashu_ratio::RBig;
 use num_traits::Zero;
@@ -9,14 +11,13 @@ use crate::analysis::question::{Ask, answer};
 use crate::analysis::rewards::is_a_prize;
 use crate::analysis::starts::Choice;
 use crate::analysis::state_set::StateSet;
-use crate::analysis::table::Table;
 use crate::analysis::{
     BestOptions, ObjectiveOptions, ReachOptions, StationaryOptions, TimeOptions, TotalOptions,
 };
 use crate::chain::model::Model;
 use crate::chain::reward::Reward;
 use crate::language::syntax::tree::Aim;
-use crate::{Chain, Precision, Result, WeightKind};
+use crate::{Chain, Number, Precision, Result, WeightKind};
 
 /// The name of a reward that a property adds. No model can have it.
 const OWN: &str = "\"property\"";
@@ -28,18 +29,12 @@ pub(super) struct Asker<'a> {
     pub(super) aim: Aim,
     pub(super) starts: &'a [usize],
     pub(super) precision: Precision,
+    /// It is set once decimals have stood in for fractions that were not cheap.
+    pub(super) has_spared_fractions: &'a Cell<bool>,
 }
 
 fn set(marked: &[bool]) -> Vec<StateSet> {
     vec![StateSet::Marked(marked.into())]
-}
-
-fn column(table: &Table, key: &str) -> Vec<Quantity> {
-    let field =
-        table.fields.iter().find(|field| field.key == key).expect("the field was asked for");
-    (0..table.len())
-        .map(|record| Quantity::of(table.cell(record, field, field.first_place())))
-        .collect()
 }
 
 /// The model with a reward in its states, under the name [`OWN`].
@@ -62,10 +57,23 @@ impl Asker<'_> {
         if self.starts.is_empty() {
             return Ok(Vec::new());
         }
-        Ok(column(
-            &answer(question, self.chain, &Choice::Each(self.starts.into()), self.precision)?,
-            key,
-        ))
+        self.column(question, &Choice::Each(self.starts.into()), key)
+    }
+
+    fn column(&self, question: &dyn Ask, starts: &Choice, key: &str) -> Result<Vec<Quantity>> {
+        let table = answer(question, self.chain, starts, self.precision)?;
+        let field =
+            table.fields.iter().find(|field| field.key == key).expect("the field was asked for");
+        let column = Vec::from_iter(
+            (0..table.len())
+                .map(|record| Quantity::of(table.cell(record, field, field.first_place()))),
+        );
+        if table.digits.is_none()
+            && column.iter().any(|own| matches!(own, Quantity::Answered(Number::Decimal(_))))
+        {
+            self.has_spared_fractions.set(true);
+        }
+        Ok(column)
     }
 
     fn best(&self, objective: ObjectiveOptions) -> Result<Vec<Quantity>> {
@@ -115,16 +123,19 @@ impl Asker<'_> {
         }
     }
 
+    /// Whether a reward has amounts only where a run has stopped.
+    pub(super) fn is_unearned(&self, target: &[bool], reward: Option<&Reward>) -> bool {
+        let model = self.model();
+        reward.is_some_and(|own| {
+            !model.choices.as_ref().is_some_and(|choices| choices.earns_on_moves(&own.name))
+                && is_a_prize(own, |state| target[state] || model.is_absorbing(state))
+        })
+    }
+
     /// The mean of a reward until a target, or without one, the mean time. The starts must be sure to arrive.
     pub(super) fn until(&self, target: &[bool], reward: Option<&Reward>) -> Result<Vec<Quantity>> {
-        let (model, name) = (self.model(), reward.map(|reward| reward.name.clone()));
-        let earns_on_moves = |reward: &Reward| {
-            model.choices.as_ref().is_some_and(|choices| choices.earns_on_moves(&reward.name))
-        };
-        if reward.is_some_and(|own| {
-            !earns_on_moves(own)
-                && is_a_prize(own, |state| target[state] || model.is_absorbing(state))
-        }) {
+        let name = reward.map(|reward| reward.name.clone());
+        if self.is_unearned(target, reward) {
             self.all(Quantity::whole(0))
         } else if self.has_choices() {
             self.best(ObjectiveOptions {
@@ -230,10 +241,7 @@ impl Asker<'_> {
             has_only_means: true,
             ..StationaryOptions::default()
         };
-        let (model, means) = (
-            self.model(),
-            column(&answer(&question, self.chain, &Choice::NONE, self.precision)?, "reward"),
-        );
+        let (model, means) = (self.model(), self.column(&question, &Choice::NONE, "reward")?);
         if let [only] = &means[..] {
             return self.all(only.clone());
         }

@@ -37,6 +37,15 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    pub(super) fn has_a_decimal(&self) -> bool {
+        let is_one = |cell: &Cell| matches!(cell, Cell::Number(Number::Decimal(_)));
+        match self {
+            Self::Truth(_) => false,
+            Self::Number(cell) => is_one(cell),
+            Self::Range(least, most) => is_one(least) || is_one(most),
+        }
+    }
+
     pub(super) fn in_floats(self) -> Self {
         let float = |cell| match cell {
             Cell::Number(number) => Cell::Number(Number::Float(number.as_f64())),

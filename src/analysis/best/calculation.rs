@@ -64,7 +64,9 @@ impl<'a> Choosing<'a> {
 
     pub(super) fn into_plan(self) -> Plan {
         match self.method.into_inner() {
-            Method::Unending(unending) => unending.plan(),
+            Method::Unending(unending) => {
+                unending.plan((!self.is_policy_whole).then_some(self.origins.states))
+            }
             Method::Horizon(horizon) => horizon.plan,
         }
     }
@@ -93,18 +95,22 @@ impl<'a> Choosing<'a> {
         })
     }
 
-    /// The nodes whose values the figures of some starts need.
-    fn needed(&self, problem: &Problem, starts: &[usize]) -> Vec<bool> {
-        let (mut needed, moves) = (vec![false; problem.len()], self.objective.choices.moves());
+    /// The nodes whose values the figures of some starts need, ascending.
+    fn needed(&self, problem: &Problem, starts: &[usize]) -> Vec<usize> {
+        let moves = self.objective.choices.moves();
         let successors = starts
             .iter()
             .flat_map(|&start| self.actions_of(start))
             .flat_map(|choice| moves.columns(choice));
-        for state in starts.iter().copied().chain(successors.map(|&to| to as usize)) {
-            if problem.node_of[state] != NO_NODE {
-                needed[problem.node_of[state] as usize] = true;
-            }
-        }
+        let nodes = starts
+            .iter()
+            .copied()
+            .chain(successors.map(|&to| to as usize))
+            .map(|state| problem.node_of[state]);
+        let mut needed =
+            Vec::from_iter(nodes.filter(|&node| node != NO_NODE).map(|node| node as usize));
+        needed.sort_unstable();
+        needed.dedup();
         needed
     }
 
@@ -115,30 +121,33 @@ impl<'a> Choosing<'a> {
         is_first: bool,
     ) -> Result<Figures<Place, A::Value>> {
         let method = &mut *self.method.borrow_mut();
-        let (problem, solved): (&Problem, Option<LastTwo<A::Value>>) = match method {
+        let (problem, needed, solved): (&Problem, _, Option<LastTwo<A::Value>>) = match method {
             Method::Horizon(horizon) => {
-                let solved =
-                    horizon.values(arithmetic, &self.needed(&horizon.problem, origins.states))?;
-                (&horizon.problem, Some(solved))
+                let needed = self.needed(&horizon.problem, origins.states);
+                let solved = horizon.values(arithmetic, &needed)?;
+                (&horizon.problem, needed, Some(solved))
             }
             Method::Unending(unending) => {
-                let mut needed = self.needed(&unending.problem, origins.states);
-                if A::IS_EXACT && is_first && self.is_policy_whole {
-                    needed.fill(true);
-                }
+                let needed = if A::IS_EXACT && is_first && self.is_policy_whole {
+                    (0..unending.problem.len()).collect()
+                } else {
+                    self.needed(&unending.problem, origins.states)
+                };
                 let solved =
-                    unending.values(arithmetic, needed)?.map(|values| [values, Vec::new()]);
-                (&unending.problem, solved)
+                    unending.values(arithmetic, &needed)?.map(|values| [values, Vec::new()]);
+                (&unending.problem, needed, solved)
             }
         };
+        let place =
+            |state: usize| needed.partition_point(|&node| node < problem.node_of[state] as usize);
         let value = |state: usize, is_later: bool| match (
             self.outline.worth(self.objective, state),
             &solved,
         ) {
             (Some(worth), _) => arithmetic.fraction(&worth),
-            (None, Some([now, later])) => (if is_later && !later.is_empty() { later } else { now })
-                [problem.node_of[state] as usize]
-                .clone(),
+            (None, Some([now, later])) => {
+                (if is_later && !later.is_empty() { later } else { now })[place(state)].clone()
+            }
             (None, None) => unknown(arithmetic),
         };
         let (mut values, mut actions) = (Figures::default(), Figures::default());

@@ -9,8 +9,8 @@
 //! are nearly best form a cycle, and then more digits or fractions must tell them apart.
 
 use super::floats::{FloatWays, ROUNDING, SMALL};
-use super::guess::{Guess, Sweeps};
 use super::problem::Problem;
+use super::sweeps::{Guess, Sweeps};
 use crate::Result;
 
 /// An error that covers whatever a float has lost to underflow, for each unit of the largest value.

@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use dashu_int::UBig;
 use dashu_int::ops::UnsignedAbs;
+use dashu_int::{IBig, UBig};
 
 use super::objective::Objective;
 use super::problem::{Origin, Problem};
@@ -75,7 +75,11 @@ impl<'a, A: Arithmetic> Equations<'a, A> {
                 .map(|(_, entry)| choices.weights().get(entry))
                 .sum(),
         };
-        total * &self.whole - looping * &self.kept
+        if self.whole.is_one() {
+            total - looping
+        } else {
+            total * &self.whole - looping * &self.kept
+        }
     }
 
     /// A way's sum, with only the moves to the nodes that are `known`. The `values` start with that of the node `first`.
@@ -108,7 +112,10 @@ impl<'a, A: Arithmetic> Equations<'a, A> {
             sum.scale(&self.kept.clone().into());
         }
         if problem.earns(choice) {
-            sum.add(arithmetic.fraction(&(objective.earning(choice) * &self.whole)));
+            sum.add(match objective.whole_earning(choice) {
+                Some(earning) => arithmetic.integer(IBig::from(earning) * &self.whole),
+                None => arithmetic.fraction(&(objective.earning(choice) * &self.whole)),
+            });
         }
         sum
     }

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use dashu_int::UBig;
 use dashu_int::ops::UnsignedAbs;
 use dashu_ratio::RBig;
 
@@ -63,10 +62,9 @@ impl FloatWays {
                     Origin::End(worth) => {
                         (about(&problem.worths[worth], 0), problem.worths[worth].is_zero())
                     }
-                    Origin::Choice(choice) => (
-                        floats.push_moves(problem, node, way, choice, discount),
-                        !problem.earns(choice),
-                    ),
+                    Origin::Choice(choice) => {
+                        (floats.push_moves(problem, node, choice, discount), !problem.earns(choice))
+                    }
                 };
                 floats.has_extremes |= !is_zero && !(SMALL..1.0 / SMALL).contains(&gain.abs());
                 floats.gains.push(if gain.abs() < 1.0 / SMALL { gain } else { f64::NAN });
@@ -82,37 +80,35 @@ impl FloatWays {
         &mut self,
         problem: &Problem,
         node: usize,
-        way: usize,
         choice: usize,
         [factor, leak]: [f64; 2],
     ) -> f64 {
         let (objective, choices, first) =
             (problem.objective, problem.objective.choices, self.chances.len());
-        // Long weights are scaled into the range of floats.
-        let (weights, total) = (choices.weights(), choices.total(choice));
-        let exponent = if total <= UBig::from(u64::MAX) {
-            0
-        } else {
-            ExtendedFloat::of_natural(&total).exponent()
-        };
-        let weight = |entry: usize| match weights.word(entry) {
-            Some(word) if exponent == 0 => word as i64 as f64,
-            _ => ExtendedFloat::of_natural(&weights.get(entry)).scaled_down(exponent),
-        };
+        let (span, weights) = (choices.moves().span(choice), choices.weights());
         let (mut leaving, mut looping, mut least) = (0.0, 0.0, f64::INFINITY);
-        let mut add = |to: usize, weight: f64| {
-            if problem.skips_loops && to == node {
+        let mut add = |to: u32, weight: f64| {
+            if problem.skips_loops && to as usize == node {
                 looping += weight;
             } else {
-                (leaving, least) = (leaving + weight, least.min(weight));
-                self.targets.push(to as u32);
+                (leaving, least) = (leaving + weight, if weight < least { weight } else { least });
+                self.targets.push(to);
                 self.chances.push(weight);
             }
         };
-        let count = choices.moves().span(choice).len();
-        problem.moves(way).for_each(|(to, entry)| add(to, weight(entry)));
-        if count == 0 {
-            add(node, 1.0);
+        let targets =
+            choices.moves().columns[span.clone()].iter().map(|&to| problem.node_of[to as usize]);
+        let (count, mut exponent) = (span.len(), 0);
+        match weights.small(span.clone()) {
+            Some([]) => add(node as u32, 1.0),
+            Some(words) => targets.zip(words).for_each(|(to, &word)| add(to, word as i64 as f64)),
+            // Long weights are scaled into the range of floats.
+            None => {
+                exponent = ExtendedFloat::of_natural(&choices.total(choice)).exponent();
+                let weight =
+                    |entry| ExtendedFloat::of_natural(&weights.get(entry)).scaled_down(exponent);
+                targets.zip(span).for_each(|(to, entry)| add(to, weight(entry)));
+            }
         }
         // The divisor is a sum, so that nothing cancels.
         let divisor =
@@ -121,9 +117,9 @@ impl FloatWays {
         self.chances[first..].iter_mut().for_each(|chance| *chance *= scale);
         self.longest = self.longest.max(count);
         self.has_extremes |= divisor.is_nan() || least * scale < SMALL;
-        match objective.earnings.whole(choice).filter(|_| exponent == 0) {
+        match objective.whole_earning(choice).filter(|_| exponent == 0) {
             _ if !problem.earns(choice) => 0.0 / divisor,
-            Some(whole) => (if objective.is_negated { -whole } else { whole }) as f64 / divisor,
+            Some(whole) => whole as f64 / divisor,
             None => {
                 Some(about(&objective.earning(choice), exponent))
                     .filter(|size| size.abs() < 1e300)
@@ -211,9 +207,20 @@ pub(super) fn mean(targets: &[u32], chances: &[f64], values: &[f64]) -> f64 {
         2 => term(0) + term(1),
         3 => term(0) + term(1) + term(2),
         4 => term(0) + term(1) + (term(2) + term(3)),
-        _ => targets
-            .iter()
-            .zip(chances)
-            .fold(0.0, |sum, (&to, chance)| sum + chance * values[to as usize]),
+        5 => term(0) + term(1) + (term(2) + term(3)) + term(4),
+        6 => term(0) + term(1) + (term(2) + term(3)) + (term(4) + term(5)),
+        count => {
+            // Each addition to one sum would wait for the last.
+            let mut sums = [0.0; 4];
+            for (targets, chances) in
+                targets.as_chunks::<4>().0.iter().zip(chances.as_chunks::<4>().0)
+            {
+                (0..4)
+                    .for_each(|lane| sums[lane] += chances[lane] * values[targets[lane] as usize]);
+            }
+            (count - count % 4..count).map(term).sum::<f64>()
+                + (sums[0] + sums[1])
+                + (sums[2] + sums[3])
+        }
     }
 }

@@ -5,6 +5,7 @@
 //! terms differ in sign, that is so of the relative errors too, and a value is 0 only if it is truly 0.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
 use dashu_int::ops::UnsignedAbs;
 use dashu_ratio::RBig;
@@ -14,6 +15,7 @@ use super::floats::{FloatWays, ROUNDING, SMALL};
 use super::objective::Objective;
 use super::outline::Outline;
 use super::problem::{Origin, Problem};
+use super::slices::Slices;
 use super::unending::FLOAT_BITS;
 use crate::chain::policy::{Plan, Switch};
 use crate::monitor::Phase;
@@ -49,12 +51,12 @@ pub(super) type LastTwo<V> = [Vec<V>; 2];
 trait Stepper {
     type Number: Clone;
 
-    /// Finds the `values` and the `policy` with one more step left than the `later` ones.
+    /// Finds the `values`, and any `policy`, with one more step left than the `later` ones.
     fn step(
         &mut self,
         later: &[Self::Number],
         values: &mut [Self::Number],
-        policy: &mut [u32],
+        policy: Option<&mut [u32]>,
     ) -> Result<Stepped>;
 }
 
@@ -83,11 +85,11 @@ impl<'a> Horizon<'a> {
         Self { problem, outline, ways, steps, last_worths, keeps_switches, plan: Plan::default() }
     }
 
-    /// In decimals, only the nodes that are `wanted` have their values.
+    /// Those of some nodes.
     pub(super) fn values<A: Arithmetic>(
         &mut self,
         arithmetic: &A,
-        is_wanted: &[bool],
+        wanted: &[usize],
     ) -> Result<LastTwo<A::Value>> {
         let (problem, bounds) = (&self.problem, arithmetic.bounds());
         let in_floats = Vec::from_iter(self.last_worths.iter().map(RBig::to_f64_fast));
@@ -99,17 +101,13 @@ impl<'a> Horizon<'a> {
         let (mut values, plan, errors);
         if let Some(bounds) = bounds.filter(|bounds| suits_floats && bounds.bits() <= FLOAT_BITS) {
             let (floats, largest);
-            (floats, plan, largest) = self.induct(
-                &mut InFloats { problem, ways: &self.ways },
-                in_floats,
-                arithmetic.effort(),
-                false,
-            )?;
-            let enclosed = |(&float, &is_wanted): (&f64, &bool)| {
-                if is_wanted { bounds.exactly(float) } else { A::Value::default() }
-            };
-            values =
-                floats.map(|floats| floats.iter().zip(is_wanted).map(enclosed).collect::<Vec<_>>());
+            let (mut stepper, effort) = (InFloats::new(problem, &self.ways), arithmetic.effort());
+            (floats, plan, largest) = parallel::in_pool(stepper.work, || {
+                self.induct(&mut stepper, in_floats, effort, false)
+            })?;
+            values = floats.map(|floats| {
+                Vec::from_iter(wanted.iter().map(|&node| bounds.exactly(floats[node])))
+            });
             errors = Some((ExtendedFloat::new(ROUNDING, 0), largest, ExtendedFloat::new(TINY, 0)));
         } else {
             let exactly = |worth| arithmetic.fraction(worth);
@@ -124,20 +122,17 @@ impl<'a> Horizon<'a> {
                 equations: Equations::new(problem, arithmetic, Vec::new()),
                 moves,
             };
-            let largest;
-            (values, plan, largest) =
+            let (all, largest);
+            (all, plan, largest) =
                 self.induct(&mut stepper, last.collect(), arithmetic.effort(), A::IS_EXACT)?;
+            values = all.map(|mut all| {
+                Vec::from_iter(wanted.iter().map(|&node| std::mem::take(&mut all[node])))
+            });
             errors = bounds.map(|bounds| (bounds.rounding(), largest, ExtendedFloat::ZERO));
         }
         if let (Some(bounds), Some((rounding, largest, underflow))) = (bounds, errors) {
             let error = self.error(rounding, largest, underflow);
-            for values in &mut values {
-                values
-                    .iter_mut()
-                    .zip(is_wanted)
-                    .filter(|(_, is_wanted)| **is_wanted)
-                    .for_each(|(value, _)| error.allow_for(bounds, value));
-            }
+            values.iter_mut().flatten().for_each(|value| error.allow_for(bounds, value));
         }
         self.plan = plan;
         Ok(values)
@@ -164,7 +159,8 @@ impl<'a> Horizon<'a> {
             effort.check(Phase::Stepping, steps_left as usize, self.steps as usize)?;
             std::mem::swap(&mut values, &mut later);
             let before = self.keeps_switches.then(|| policy.clone());
-            let stepped = stepper.step(&later, &mut values, &mut policy)?;
+            let has_policy = self.keeps_switches || steps_left == self.steps;
+            let stepped = stepper.step(&later, &mut values, has_policy.then_some(&mut policy))?;
             for (_, &new) in before.iter().flatten().zip(&policy).filter(|(old, new)| old != new) {
                 if let Origin::Choice(choice) = problem.origin(new as usize) {
                     switches.push(Switch { steps_left, choice: choice as u32 });
@@ -172,12 +168,15 @@ impl<'a> Horizon<'a> {
             }
             (largest, work) = (largest.max(stepped.largest), work + stepped.work);
             if !stepped.has_changed {
+                if !has_policy {
+                    stepper.step(&later, &mut values, Some(&mut policy))?;
+                }
                 break;
             } else if work > TRIAL_WORK {
                 self.check_work(stepped.work, steps_left, does_grow)?;
             }
         }
-        let choices = problem.choices_under(self.outline, &policy, &|_| {
+        let choices = problem.choices_under(self.outline, &policy, None, &|_| {
             unreachable!("there is no pool under a horizon")
         });
         Ok(([values, later], Plan { choices, horizon: Some(self.steps), switches }, largest))
@@ -265,35 +264,69 @@ const TINY: f64 = SMALL * SMALL;
 
 struct InFloats<'a> {
     problem: &'a Problem<'a>,
-    ways: &'a FloatWays,
+    /// For each thread, some nodes and their ways.
+    shares: Vec<(Range<usize>, Slices)>,
+    /// The multiplications that take as long as a step.
+    work: usize,
+}
+
+impl<'a> InFloats<'a> {
+    fn new(problem: &'a Problem<'a>, ways: &FloatWays) -> Self {
+        let shares = problem.in_shares(|nodes| {
+            let mut slices = Slices::default();
+            slices.fill(ways, &ways.gains, problem.ways_of(&nodes));
+            (nodes, slices)
+        });
+        Self {
+            problem,
+            shares,
+            work: 3 * (ways.move_count(0..problem.way_count()) + 2 * problem.way_count() + 10),
+        }
+    }
 }
 
 impl Stepper for InFloats<'_> {
     type Number = f64;
 
-    fn step(&mut self, later: &[f64], values: &mut [f64], policy: &mut [u32]) -> Result<Stepped> {
-        let Self { problem, ways } = *self;
-        let work = ways.move_count(0..problem.way_count()) + 2 * problem.way_count() + 10;
-        let share = values.len().div_ceil(parallel::threads_for(3 * work)).max(1);
-        let parts = values
-            .chunks_mut(share)
-            .zip(policy.chunks_mut(share))
-            .zip((0..).step_by(share))
-            .collect();
-        let largest = parallel::map(parts, 3 * work, |((values, policy), first)| {
-            let mut largest = 0.0_f64;
-            for (node, (value, taken)) in (first..).zip(values.iter_mut().zip(policy)) {
-                let sign = if problem.is_opponent[node] { -1.0 } else { 1.0 };
-                (*taken, *value) = ways.best(problem.ways(node), &ways.gains, later, sign);
-                if value.abs() < TINY && *value != 0.0 {
-                    *value = TINY.copysign(*value);
-                }
-                largest = if value.abs() > largest { value.abs() } else { largest };
-            }
-            largest
+    fn step(
+        &mut self,
+        later: &[f64],
+        values: &mut [f64],
+        mut policy: Option<&mut [u32]>,
+    ) -> Result<Stepped> {
+        let (problem, mut rest) = (self.problem, &mut *values);
+        let parts = self.shares.iter_mut().map(|(nodes, slices)| {
+            let policy = policy.as_mut().and_then(|policy| policy.split_off_mut(..nodes.len()));
+            (nodes.clone(), slices, rest.split_off_mut(..nodes.len()).unwrap_or_default(), policy)
         });
+        let largest =
+            parallel::map(parts.collect(), self.work, |(nodes, slices, values, mut policy)| {
+                let (mut prospects, mut largest) = (slices.prospects(later), 0.0_f64);
+                for (place, (node, value)) in nodes.zip(values).enumerate() {
+                    let ways = problem.ways(node);
+                    let own = prospects.split_off(..ways.len()).unwrap_or_default();
+                    let best =
+                        match problem.is_opponent[node] {
+                            true => own.iter().fold(f64::INFINITY, |least, &own| {
+                                if own < least { own } else { least }
+                            }),
+                            false => own.iter().fold(f64::NEG_INFINITY, |most, &own| {
+                                if own > most { own } else { most }
+                            }),
+                        };
+                    if let Some(policy) = &mut policy {
+                        policy[place] = (ways.start
+                            + own.iter().position(|&own| own == best).unwrap_or(0))
+                            as u32;
+                    }
+                    *value =
+                        if best.abs() < TINY && best != 0.0 { TINY.copysign(best) } else { best };
+                    largest = if value.abs() > largest { value.abs() } else { largest };
+                }
+                largest
+            });
         let largest = ExtendedFloat::new(largest.into_iter().fold(0.0, f64::max), 0);
-        Ok(Stepped { has_changed: values != later, work: work as f64, largest })
+        Ok(Stepped { has_changed: values != later, work: self.work as f64 / 3.0, largest })
     }
 }
 
@@ -310,7 +343,7 @@ impl<A: Arithmetic> Stepper for InArithmetic<'_, A> {
         &mut self,
         later: &[A::Value],
         values: &mut [A::Value],
-        policy: &mut [u32],
+        mut policy: Option<&mut [u32]>,
     ) -> Result<Stepped> {
         let (problem, bounds) = (self.problem, self.equations.arithmetic.bounds());
         // In decimals the steps go on with midpoints, whose errors are counted all together.
@@ -326,7 +359,8 @@ impl<A: Arithmetic> Stepper for InArithmetic<'_, A> {
                 let prospect =
                     bounds.iter().fold(prospect, |prospect, bounds| bounds.midpoint(&prospect));
                 if way == problem.ways(node).start || order(&prospect, value) == better {
-                    (*value, policy[node]) = (prospect, way as u32);
+                    *value = prospect;
+                    policy.iter_mut().for_each(|policy| policy[node] = way as u32);
                 }
             }
             has_changed = has_changed || order(value, &later[node]) != Some(Ordering::Equal);

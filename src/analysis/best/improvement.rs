@@ -10,7 +10,7 @@ use std::ops::Range;
 use super::equations::Equations;
 use super::problem::Problem;
 use crate::Result;
-use crate::graph::arena::{ALWAYS, Test};
+use crate::graph::arena::always;
 use crate::monitor::Phase;
 use crate::solve::arithmetic::{Arithmetic, Value};
 use crate::solve::limits;
@@ -21,8 +21,6 @@ const MAX_ROUNDS_OF_A_GAME: usize = 1000;
 pub(super) struct Improvement<'a, A: Arithmetic> {
     problem: &'a Problem<'a>,
     equations: Equations<'a, A>,
-    /// Ways that are proved not to be best.
-    is_hopeless: Test<'a>,
     pub(super) policy: Vec<u32>,
     /// The policy's own.
     pub(super) values: Vec<A::Value>,
@@ -36,17 +34,16 @@ impl<'a, A: Arithmetic> Improvement<'a, A> {
         problem: &'a Problem<'a>,
         equations: Equations<'a, A>,
         policy: Vec<u32>,
-        is_hopeless: Test<'a>,
     ) -> Self {
         let (values, excesses) =
             (vec![A::Value::default(); problem.len()], vec![-1.0; problem.way_count()]);
-        Self { problem, equations, is_hopeless, policy, values, excesses }
+        Self { problem, equations, policy, values, excesses }
     }
 
-    /// Solves the stages whose nodes are `wanted`. It is false if it gave up, which fractions never do.
-    pub(super) fn run(&mut self, is_wanted: Test) -> Result<bool> {
+    /// It is false if it gave up, which fractions never do.
+    pub(super) fn run(&mut self) -> Result<bool> {
         let (effort, mut bits) = (self.equations.arithmetic.effort(), 0);
-        for stage in self.problem.stages().filter(|stage| is_wanted(stage.start)) {
+        for stage in self.problem.stages() {
             effort.check(Phase::Choosing, stage.start, self.problem.len())?;
             if !self.settle(&stage)? {
                 return Ok(false);
@@ -64,7 +61,7 @@ impl<'a, A: Arithmetic> Improvement<'a, A> {
             if may_cycle && round == MAX_ROUNDS_OF_A_GAME {
                 return Ok(false);
             } else if stage.len() > 1 && (round == 0 || may_cycle) {
-                problem.make_proper(stage, &mut self.policy, None, true, ALWAYS);
+                problem.make_proper(stage, &mut self.policy, None, true, &always);
             }
             self.evaluate(stage)?;
             if !self.improve(stage, true)? && !self.improve(stage, false)? {
@@ -103,10 +100,6 @@ impl<'a, A: Arithmetic> Improvement<'a, A> {
             let (taken, mut best) = (self.policy[node] as usize, None);
             self.excesses[taken] = 0.0;
             for way in problem.ways(node).filter(|&way| way != taken) {
-                self.excesses[way] = -1.0;
-                if (self.is_hopeless)(way) {
-                    continue;
-                }
                 let mut gain = self.equations.prospect(node, way, &self.values);
                 gain.subtract(&self.values[node]);
                 if for_opponent {

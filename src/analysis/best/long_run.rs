@@ -8,28 +8,49 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
+use dashu_ratio::RBig;
+use foldhash::HashMap;
+
+use super::certificate::UNDERFLOW;
 use super::equations::Equations;
-use super::floats::FloatWays;
+use super::floats::{FloatWays, ROUNDING};
 use super::objective::Objective;
 use super::outline::Outline;
 use super::problem::{NO_NODE, Origin, Problem};
+use super::sweeps::{Guess, Sweeps};
 use crate::Result;
-use crate::graph::arena::ALWAYS;
+use crate::graph::arena::always;
 use crate::graph::components::Components;
 use crate::graph::groups::Groups;
 use crate::monitor::Phase;
 use crate::number::extended::ExtendedFloat;
+use crate::number::float128::Float128;
 use crate::solve::arithmetic::{Arithmetic, Value};
+use crate::solve::decimal::Decimals;
 use crate::solve::ladder::{Comparisons, Ladder};
 
 /// So many steps in floats pick the first policy, and find where a policy spends its time.
 const TRIAL_STEPS: usize = 40;
+
+/// Where a run mixes, steps go on until they change the values by this share of the largest gain.
+const SETTLED_SHARE: f64 = 1e-13;
+
+/// The means that guide the search for the best way into the components have so many bits.
+const GUESSED_BITS: usize = 32;
 
 /// Some end components, each of which is a stage.
 pub(super) struct Means<'a> {
     problem: Problem<'a>,
     ways: FloatWays,
     policy: Vec<u32>,
+    /// By the first node of each stage where plain floats have bounded the mean.
+    enclosures: HashMap<usize, Enclosure>,
+}
+
+/// A best mean is within a radius of a float, and so is that of the first policy.
+struct Enclosure {
+    middle: f64,
+    radius: f64,
 }
 
 /// The states of those end components whose best mean is positive.
@@ -65,22 +86,46 @@ impl Comparisons for Signs<'_> {
 impl<'a> Means<'a> {
     pub(super) fn new(objective: &'a Objective<'a>, components: &Outline) -> Self {
         let problem = Problem::new(objective, components, Vec::new(), false);
-        let (ways, mut policy, mut values) =
-            (FloatWays::of(&problem), problem.first_policy(), vec![0.0; problem.len()]);
-        for _ in 0..TRIAL_STEPS {
-            let before = values.clone();
-            for node in 0..problem.len() {
-                let prospect = |way: usize| ways.gains[way] + ways.mean(way, &before);
-                let best = problem
-                    .ways(node)
-                    .rev()
-                    .max_by(|&a, &b| prospect(a).total_cmp(&prospect(b)))
-                    .unwrap_or_default();
-                // Half a step at a time keeps a periodic policy from swinging.
-                (policy[node], values[node]) = (best as u32, (before[node] + prospect(best)) / 2.0);
+        let ways = FloatWays::of(&problem);
+        let largest = ways.gains.iter().fold(0.0, |most: f64, gain| most.max(gain.abs()));
+        let floors = &vec![largest * SETTLED_SHARE; problem.len()];
+        let sweeps = Sweeps {
+            problem: &problem,
+            ways: &ways,
+            gains: &ways.gains,
+            is_cooperative: false,
+            share: SETTLED_SHARE,
+            floors,
+        };
+        let (mut guess, mut enclosures) = (
+            Guess { values: vec![0.0; problem.len()], policy: problem.first_policy() },
+            HashMap::default(),
+        );
+        for stage in problem.stages() {
+            if sweeps.settles_by_mixing(&stage, &mut guess) {
+                enclosures.extend(
+                    Enclosure::of(&sweeps, &stage, &mut guess).map(|own| (stage.start, own)),
+                );
+            } else {
+                try_steps(&sweeps, &stage, &mut guess);
             }
         }
-        Self { problem, ways, policy }
+        Self { problem, ways, policy: guess.policy, enclosures }
+    }
+
+    /// About the best mean of each of the `pools`.
+    pub(super) fn guessed(&mut self, pools: &Groups) -> Result<Vec<RBig>> {
+        let arithmetic = Decimals::<Float128>::aiming_at(GUESSED_BITS);
+        let bounds = arithmetic.bounds().expect("decimals have bounds");
+        let means = self.of_pools(pools, &arithmetic)?;
+        let mut guessed = Vec::from_iter(
+            means
+                .iter()
+                .flatten()
+                .map(|mean| RBig::try_from(bounds.guess(mean)).unwrap_or_default()),
+        );
+        guessed.resize(pools.len(), RBig::ZERO);
+        Ok(guessed)
     }
 
     /// The best mean of each of the `pools`, or `None` if the arithmetic is too coarse.
@@ -115,13 +160,23 @@ impl<'a> Means<'a> {
         arithmetic: &A,
         any_gain_will_do: bool,
     ) -> Result<Option<A::Value>> {
-        let Self { problem, ways, policy } = self;
+        let Self { problem, ways, policy, enclosures } = self;
+        if let (Some(bounds), Some(&Enclosure { middle, radius })) =
+            (arithmetic.bounds(), enclosures.get(&stage.start))
+            && radius < middle.abs() * 0.5_f64.powi(bounds.bits() as i32)
+        {
+            let mut mean = bounds.exactly(middle);
+            bounds.widen_by(&mut mean, ExtendedFloat::new(radius, 0));
+            return Ok(Some(mean));
+        }
+        // The policy is about to change.
+        enclosures.remove(&stage.start);
         let (mut equations, mut has_changed) =
             (Equations::without_worths(problem, arithmetic), vec![true; stage.len()]);
         loop {
             arithmetic.effort().check(Phase::Choosing, stage.start, problem.len())?;
             let anchor = anchor(ways, stage, policy, &has_changed);
-            problem.make_proper(stage, policy, Some(anchor), true, ALWAYS);
+            problem.make_proper(stage, policy, Some(anchor), true, &always);
             let Some(Evaluation { mut mean, biases }) =
                 evaluate(&mut equations, stage, policy, anchor)?
             else {
@@ -159,6 +214,45 @@ impl<'a> Means<'a> {
                 return Ok(excess.is_finite().then_some(mean));
             }
         }
+    }
+}
+
+impl Enclosure {
+    /// For any h, the least and the greatest of max(r + P·h) − h enclose the best mean, and that of the policy which takes
+    /// those ways. It becomes the guess's policy.
+    fn of(
+        sweeps: &Sweeps,
+        stage: &Range<usize>,
+        Guess { values, policy }: &mut Guess,
+    ) -> Option<Self> {
+        let (mut least, mut most, mut largest) = (f64::INFINITY, f64::NEG_INFINITY, 0.0_f64);
+        for node in stage.clone() {
+            let worth;
+            (policy[node], worth) = sweeps.best(node, values);
+            (least, most) = (least.min(worth - values[node]), most.max(worth - values[node]));
+            largest =
+                largest.max(Some(values[node].abs()).filter(|size| (size + worth).is_finite())?);
+        }
+        let gains = &sweeps.gains[sweeps.problem.ways_of(stage)];
+        let terms = gains.iter().fold(0.0, |most: f64, gain| most.max(gain.abs())) + 2.0 * largest;
+        let radius =
+            (most - least) / 2.0 + 2.0 * ROUNDING * sweeps.ways.roundings() * terms + UNDERFLOW;
+        (radius.is_finite() && !sweeps.ways.has_extremes)
+            .then_some(Self { middle: (least + most) / 2.0, radius })
+    }
+}
+
+/// Picks a first policy. Half a step at a time keeps a periodic one from swinging.
+fn try_steps(sweeps: &Sweeps, stage: &Range<usize>, Guess { values, policy }: &mut Guess) {
+    let mut next = vec![0.0; stage.len()];
+    for _ in 0..TRIAL_STEPS {
+        for (node, next) in stage.clone().zip(&mut next) {
+            (policy[node], *next) = sweeps.best(node, values);
+        }
+        values[stage.clone()]
+            .iter_mut()
+            .zip(&next)
+            .for_each(|(value, next)| *value = (*value + next) / 2.0);
     }
 }
 

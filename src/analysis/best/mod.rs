@@ -8,6 +8,7 @@
 //! A `horizon` takes backward induction in place of step 4, and the `long_run` first finds the best mean of each
 //! end component.
 
+mod approach;
 mod calculation;
 mod certificate;
 mod equations;
@@ -16,13 +17,15 @@ mod guess;
 mod horizon;
 mod improvement;
 mod long_run;
+mod mixing;
 mod objective;
 mod options;
 mod outline;
-mod policy_sweeps;
 mod problem;
 mod question;
+mod slices;
 mod survey;
+mod sweeps;
 mod typed;
 mod unending;
 

@@ -174,14 +174,17 @@ impl<'a> Objective<'a> {
         self.signed(self.earnings.get(choice).number())
     }
 
+    /// The same, if it is whole and short.
+    #[inline]
+    pub(super) fn whole_earning(&self, choice: usize) -> Option<i64> {
+        self.earnings.whole(choice).map(|whole| if self.is_negated { -whole } else { whole })
+    }
+
     /// How that compares with 0.
     #[inline]
     pub(super) fn sign(&self, choice: usize) -> Ordering {
-        match self.earnings.whole(choice) {
-            Some(whole) if self.is_negated => 0.cmp(&whole),
-            Some(whole) => whole.cmp(&0),
-            None => self.earning(choice).cmp(&RBig::ZERO),
-        }
+        let sign = self.earnings.sign(choice);
+        if self.is_negated { sign.reverse() } else { sign }
     }
 
     /// What a run gets for ending in a state, if it can end there.
@@ -199,6 +202,16 @@ impl<'a> Objective<'a> {
         }
     }
 
+    /// How that compares with 0.
+    #[inline]
+    pub(super) fn last_sign(&self, state: usize) -> Ordering {
+        match &self.ending {
+            Ending::Nothing => Ordering::Equal,
+            Ending::Arrival(target) => target[state].cmp(&false),
+            Ending::Payoff(_) => self.last_worth(state).cmp(&RBig::ZERO),
+        }
+    }
+
     pub(super) fn has_opponent(&self) -> bool {
         self.is_opponent.contains(&true)
     }
@@ -207,6 +220,11 @@ impl<'a> Objective<'a> {
 /// The earnings of a reward of 1 for each move.
 fn steps(choices: &Choices) -> Amounts {
     let mut earnings = Amounts::with_capacity(choices.len());
-    (0..choices.len()).for_each(|choice| earnings.push(IBig::from(choices.total(choice)).into()));
+    for choice in 0..choices.len() {
+        match choices.short_total(choice) {
+            Some(total) => earnings.push_whole(total),
+            None => earnings.push(IBig::from(choices.total(choice)).into()),
+        }
+    }
     earnings
 }

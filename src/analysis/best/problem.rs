@@ -13,7 +13,7 @@ use foldhash::HashMap;
 
 use super::objective::{Objective, Span};
 use super::outline::Outline;
-use crate::graph::arena::{Arena, NEVER, Test};
+use crate::graph::arena::{Arena, Test, never};
 use crate::graph::components::Components;
 use crate::graph::groups::Groups;
 use crate::parallel;
@@ -47,6 +47,13 @@ pub(super) struct Problem<'a> {
     pub(super) skips_loops: bool,
 }
 
+/// Some of a problem's nodes and ways, with the number that each has in the whole.
+pub(super) struct Part<'a> {
+    pub(super) problem: Problem<'a>,
+    pub(super) nodes: Vec<usize>,
+    pub(super) ways: Vec<u32>,
+}
+
 impl<'a> Problem<'a> {
     /// `stays` has the worth of staying in each pool for ever, or is empty if that does not count.
     pub(super) fn new(
@@ -74,15 +81,17 @@ impl<'a> Problem<'a> {
             Groups::with_capacity(states.len()),
             HashMap::default(),
         );
-        let (mut own_ways, mut successors) = (Vec::new(), Vec::new());
+        graph.reserve(choices.weights().len());
         for (node, members) in (0..).zip(states.iter()) {
-            own_ways.extend(((node as usize) < stay_count).then_some(choices.len() as u32 + node));
+            if (node as usize) < stay_count {
+                ways.add(choices.len() as u32 + node);
+            }
             for choice in members
                 .iter()
                 .flat_map(|&state| choices.of(state as usize))
                 .filter(|&own| outline.allowed[own])
             {
-                let before = successors.len();
+                let mut leaves = false;
                 for &to in choices.moves().columns(choice) {
                     if node_of[to as usize] == NO_NODE {
                         let (worth, next) = (
@@ -94,12 +103,15 @@ impl<'a> Problem<'a> {
                             next
                         });
                     }
-                    successors.extend(Some(node_of[to as usize]).filter(|&to| to != node));
+                    graph.add(node_of[to as usize]);
+                    leaves |= node_of[to as usize] != node;
                 }
-                own_ways.extend((may_loop || successors.len() > before).then_some(choice as u32));
+                if may_loop || leaves {
+                    ways.add(choice as u32);
+                }
             }
-            ways.push(own_ways.drain(..));
-            graph.push(successors.drain(..));
+            ways.end_group();
+            graph.end_group();
         }
         for worth in stay_count..worths.len() {
             ways.push([(choices.len() + worth) as u32]);
@@ -107,28 +119,91 @@ impl<'a> Problem<'a> {
         }
         let is_opponent =
             |node: usize| node < states.len() && objective.is_opponent[states[node][0] as usize];
-        let stages = Components::of_pattern(graph.pattern(), 0..graph.len(), |_| true).members;
-        let (mut place, mut first, mut origins) =
-            (vec![0; ways.len()], vec![0], Vec::with_capacity(ways.items().len()));
-        for (new, &node) in (0..).zip(stages.items()) {
-            place[node as usize] = new;
-            origins.extend_from_slice(&ways[node as usize]);
-            first.push(origins.len() as u32);
-        }
-        node_of
-            .iter_mut()
-            .filter(|node| **node != NO_NODE)
-            .for_each(|node| *node = place[*node as usize]);
-        Self {
+        let (first, origins, boundaries, of_nodes) = Default::default();
+        let mut problem = Self {
             objective,
             node_of,
             first,
             origins,
             worths,
-            is_opponent: stages.items().iter().map(|&node| is_opponent(node as usize)).collect(),
-            boundaries: stages.offsets().iter().map(|&offset| offset as u32).collect(),
+            is_opponent: of_nodes,
+            boundaries,
             skips_loops,
+        };
+        problem.arrange(&ways, &graph, &is_opponent);
+        problem
+    }
+
+    /// Numbers some nodes stage by stage, given their origins and their successors. Gives each one's old number.
+    fn arrange(&mut self, ways: &Groups, graph: &Groups, is_opponent: Test) -> Groups {
+        let stages = Components::of_pattern(graph.pattern(), 0..graph.len(), |_| true).members;
+        let mut place = vec![0; ways.len()];
+        (self.first, self.origins) =
+            (Vec::with_capacity(ways.len() + 1), Vec::with_capacity(ways.items().len()));
+        self.first.push(0);
+        for (new, &node) in (0..).zip(stages.items()) {
+            place[node as usize] = new;
+            ways[node as usize].iter().for_each(|&origin| self.origins.push(origin));
+            self.first.push(self.origins.len() as u32);
         }
+        for node in self.node_of.iter_mut().filter(|node| **node != NO_NODE) {
+            *node = place[*node as usize];
+        }
+        self.is_opponent = stages.items().iter().map(|&node| is_opponent(node as usize)).collect();
+        self.boundaries = stages.offsets().iter().map(|&offset| offset as u32).collect();
+        stages
+    }
+
+    /// What some nodes lead to by the ways that pass a test of their node and of themselves. Each node must keep a way.
+    pub(super) fn part(
+        &self,
+        wanted: &[usize],
+        is_kept: impl Fn(usize, usize) -> bool,
+    ) -> Part<'a> {
+        let (mut place, mut is_taken, mut nodes) =
+            (vec![NO_NODE; self.len()], vec![false; self.way_count()], wanted.to_vec());
+        wanted.iter().for_each(|&node| place[node] = 0);
+        let mut done = 0;
+        while let Some(&node) = nodes.get(done) {
+            for way in self.ways(node).filter(|&way| is_kept(node, way)) {
+                is_taken[way] = true;
+                let new = self
+                    .moves(way)
+                    .filter(|&(to, _)| std::mem::replace(&mut place[to], 0) == NO_NODE)
+                    .map(|(to, _)| to);
+                new.for_each(|to| nodes.push(to));
+            }
+            done += 1;
+        }
+        // The search for stages is quickest if moves lead to later rows.
+        let nodes = Vec::from_iter((0..self.len()).rev().filter(|&node| place[node] != NO_NODE));
+        (0..).zip(&nodes).for_each(|(new, &node)| place[node] = new);
+        let taken = |node: usize| self.ways(node).filter(|&way| is_taken[way]);
+        let (mut origins, mut graph) =
+            (Groups::with_capacity(nodes.len()), Groups::with_capacity(nodes.len()));
+        for &node in &nodes {
+            origins.push(taken(node).map(|way| self.origins[way]));
+            graph.push(taken(node).flat_map(|way| self.moves(way)).map(|(to, _)| place[to]));
+        }
+        let node_of = self
+            .node_of
+            .iter()
+            .map(|&node| *place.get(node as usize).unwrap_or(&NO_NODE))
+            .collect();
+        let (first, boundaries, is_opponent) = Default::default();
+        let mut problem = Self {
+            node_of,
+            first,
+            origins: Vec::new(),
+            worths: self.worths.clone(),
+            is_opponent,
+            boundaries,
+            ..*self
+        };
+        let stages = problem.arrange(&origins, &graph, &|node| self.is_opponent[nodes[node]]);
+        let nodes = Vec::from_iter(stages.items().iter().map(|&node| nodes[node as usize]));
+        let ways = nodes.iter().flat_map(|&node| taken(node)).map(|way| way as u32).collect();
+        Part { problem, nodes, ways }
     }
 
     /// The number of nodes.
@@ -139,10 +214,19 @@ impl<'a> Problem<'a> {
     /// Does some work for each move, with a share of the nodes for each thread.
     pub(super) fn in_shares<T: Send>(&self, job: impl Fn(Range<usize>) -> T + Sync) -> Vec<T> {
         let work = WORK_PER_MOVE * self.objective.choices.weights().len();
-        let threads = parallel::threads_for(work);
-        let shares = (0..threads)
-            .map(|thread| self.len() * thread / threads..self.len() * (thread + 1) / threads);
-        parallel::map(shares.collect(), work, job)
+        parallel::map(self.shares(&(0..self.len()), parallel::threads_for(work)), work, job)
+    }
+
+    /// Cuts some nodes into so many parts, with about as many ways in each.
+    pub(super) fn shares(&self, nodes: &Range<usize>, count: usize) -> Vec<Range<usize>> {
+        let ways = self.ways_of(nodes);
+        let start = |part: usize| {
+            let way = ways.start + ways.len() * part / count;
+            nodes.start + self.first[nodes.clone()].partition_point(|&first| (first as usize) < way)
+        };
+        (0..count)
+            .map(|part| start(part)..if part + 1 == count { nodes.end } else { start(part + 1) })
+            .collect()
     }
 
     pub(super) fn way_count(&self) -> usize {
@@ -190,17 +274,6 @@ impl<'a> Problem<'a> {
         entries.map(move |entry| (self.node_of[moves.columns[entry] as usize] as usize, entry))
     }
 
-    /// Marks every node that the marked ones may lead to, and the rest of their stages.
-    pub(super) fn close(&self, marked: &mut [bool]) {
-        for stage in self.stages().rev() {
-            if marked[stage.clone()].contains(&true) {
-                self.ways_of(&stage)
-                    .flat_map(|way| self.moves(way))
-                    .for_each(|(to, _)| marked[to] = true);
-            }
-        }
-    }
-
     /// Makes the player's policy in a stage sure to get out of it, or to its `anchor`, whatever the opponent does. A
     /// node keeps its way if it `may_keep` it and that has a chance, and otherwise takes one that `is_candidate`.
     pub(super) fn make_proper(
@@ -230,22 +303,23 @@ impl<'a> Problem<'a> {
             first.push(owners.len() as u32);
         }
         first.push(owners.len() as u32);
-        let pattern = moves.pattern();
-        let (arena, is_opponent) = (Arena::new(&first, &owners, pattern), |node: usize| {
-            node < out && self.is_opponent[stage.start + node]
-        });
+        let (pattern, entering) = (moves.pattern(), Default::default());
+        let (arena, is_opponent) =
+            (Arena::new(&first, &owners, pattern, &entering), |node: usize| {
+                node < out && self.is_opponent[stage.start + node]
+            });
         let candidates = arena.mask(|_, way| is_candidate(ways.start + way));
         let is_taken =
             |node: usize, way: usize| policy[stage.start + node] as usize == ways.start + way;
         let as_now = arena.mask(|node, way| {
             if is_opponent(node) { candidates[way] } else { may_keep && is_taken(node, way) }
         });
-        let kept = arena.attractor(&as_now, &|node| node == out, NEVER, &|node| !is_opponent(node));
+        let kept = arena.attractor(&as_now, |node| node == out, never, |node| !is_opponent(node));
         if (0..out).all(|node| kept.holds(node)) {
             return;
         }
-        let others = arena
-            .attractor(&candidates, &|node| kept.holds(node), NEVER, &|node| !is_opponent(node));
+        let others =
+            arena.attractor(&candidates, |node| kept.holds(node), never, |node| !is_opponent(node));
         let chance = |way: usize, entry: usize| match self.origin(ways.start + way) {
             Origin::Choice(choice) => {
                 let choices = self.objective.choices;
@@ -263,18 +337,27 @@ impl<'a> Problem<'a> {
         }
     }
 
-    /// Each state's choice under a policy of ways. In a pool, the states head for the one whose choice leaves it.
+    /// Each state's choice under a policy of ways, or if it is quicker, just that of some `wanted` ones.
+    /// In a pool, the states head for the one whose choice leaves it.
     /// `stay` gives a state's choice if the run stays in its pool.
     pub(super) fn choices_under(
         &self,
         outline: &Outline,
         policy: &[u32],
+        wanted: Option<&[usize]>,
         stay: &dyn Fn(usize) -> usize,
     ) -> Vec<u32> {
         let (choices, mut taken) = (self.objective.choices, outline.policy.clone());
         let (mut is_exit, mut is_led) =
             (vec![false; choices.state_count()], vec![false; choices.state_count()]);
-        for state in (0..choices.state_count()).filter(|&state| outline.is_open(state)) {
+        let is_pooled = |state: usize| {
+            outline.is_internal.get(choices.of(state)).is_some_and(|own| own.contains(&true))
+        };
+        let states = match wanted {
+            Some(states) if !states.iter().any(|&state| is_pooled(state)) => states.to_vec(),
+            _ => (0..choices.state_count()).collect(),
+        };
+        for state in states.into_iter().filter(|&state| outline.is_open(state)) {
             match self.origin(policy[self.node_of[state] as usize] as usize) {
                 Origin::Choice(choice) if choices.owner(choice) == state => {
                     (taken[state], is_exit[state]) = (choice as u32, true)
@@ -286,7 +369,7 @@ impl<'a> Problem<'a> {
         if is_led.contains(&true) {
             let arena = choices.arena();
             let exits =
-                arena.attractor(&outline.is_internal, &|state| is_exit[state], NEVER, &|_| true);
+                arena.attractor(&outline.is_internal, |state| is_exit[state], never, |_| true);
             for state in (0..choices.state_count()).filter(|&state| is_led[state]) {
                 let choice =
                     arena.descent(&exits, state, &outline.is_internal, &|choice, entry| {

@@ -2,13 +2,11 @@
 
 use std::cmp::Ordering;
 
-use dashu_ratio::RBig;
-
 use super::long_run::gaining;
 use super::objective::{Objective, Span};
 use super::outline::{Outline, Standing};
 use crate::Result;
-use crate::graph::arena::{ALWAYS, Arena, Attractor, NEVER, Test};
+use crate::graph::arena::{Arena, Attractor, always, never};
 use crate::graph::groups::Groups;
 
 /// Why a question has no answer from one of its starts.
@@ -58,7 +56,7 @@ pub(super) fn survey(
         Span::UntilTarget => survey.until_the_target()?,
         Span::ForEver => survey.for_ever()?,
         Span::Discounted | Span::Within(_) => survey.settle_zeros()?,
-        Span::LongRun => survey.pool(ALWAYS)?,
+        Span::LongRun => survey.pool(always)?,
     }
     Ok(survey.obstacle.map_or(Ok(survey.outline), Err))
 }
@@ -72,17 +70,17 @@ impl Survey<'_> {
         }
         let (objective, mut allowed) = (self.objective, self.outline.allowed.clone());
         let is_target =
-            |state: usize| objective.is_stop[state] && objective.last_worth(state).is_one();
+            |state: usize| objective.is_stop[state] && objective.last_sign(state).is_gt();
         let certain =
-            self.arena.sure_arrival(&mut allowed, &is_target, &|state| self.is_opponent(state))?;
+            self.arena.sure_arrival(&mut allowed, is_target, |state| self.is_opponent(state))?;
         self.head_for(&certain, &allowed);
-        self.settle(&|state| certain.holds(state), Standing::Certain);
+        self.settle(|state| certain.holds(state), Standing::Certain);
         self.pool_free_loops()
     }
 
     fn until_the_target(&mut self) -> Result<()> {
         let objective = self.objective;
-        self.keep_to_sure_arrival(&|state| objective.is_stop[state])?;
+        self.keep_to_sure_arrival(|state| objective.is_stop[state])?;
         self.settle_gaining_cycles()?;
         self.settle_zeros()?;
         self.pool_free_loops()
@@ -93,7 +91,7 @@ impl Survey<'_> {
         self.obstacle = self.first_met(&cycles).map(Obstacle::GainingCycle);
         self.pool_free_loops()?;
         let is_pooled = self.marked(self.outline.pools.items());
-        self.keep_to_sure_arrival(&|state| is_pooled[state])?;
+        self.keep_to_sure_arrival(|state| is_pooled[state])?;
         if let Some(&start) =
             self.starts.iter().find(|&&start| self.outline.standings[start] == Standing::Undefined)
         {
@@ -117,7 +115,7 @@ impl Survey<'_> {
         self.obstacle = self.first_met(&endless).map(Obstacle::EndlessGame);
         self.settle_all_before(&endless, Standing::Undefined);
         self.settle_zeros()?;
-        self.pool(&|choice| is_an_end(choices.owner(choice)))
+        self.pool(|choice| is_an_end(choices.owner(choice)))
     }
 
     fn is_opponent(&self, state: usize) -> bool {
@@ -138,7 +136,7 @@ impl Survey<'_> {
     }
 
     /// Gives the open states that pass a test a standing.
-    fn settle(&mut self, test: Test, standing: Standing) {
+    fn settle(&mut self, test: impl Fn(usize) -> bool, standing: Standing) {
         for state in 0..self.arena.len() {
             if self.outline.is_open(state) && test(state) {
                 self.outline.standings[state] = standing;
@@ -152,8 +150,8 @@ impl Survey<'_> {
         if !states.is_empty() {
             let marked = self.marked(states);
             let before =
-                self.arena.attractor(&self.outline.allowed, &|state| marked[state], NEVER, ALWAYS);
-            self.settle(&|state| before.holds(state), standing);
+                self.arena.attractor(&self.outline.allowed, |state| marked[state], never, always);
+            self.settle(|state| before.holds(state), standing);
         }
     }
 
@@ -172,9 +170,9 @@ impl Survey<'_> {
     }
 
     /// Drops the states from which a goal may be missed, and the choices that may lead to them.
-    fn keep_to_sure_arrival(&mut self, goal: Test) -> Result<()> {
-        let sure = self.arena.sure_arrival(&mut self.outline.allowed.clone(), goal, NEVER)?;
-        self.settle(&|state| !sure.holds(state), Standing::Undefined);
+    fn keep_to_sure_arrival(&mut self, goal: impl Fn(usize) -> bool) -> Result<()> {
+        let sure = self.arena.sure_arrival(&mut self.outline.allowed.clone(), goal, never)?;
+        self.settle(|state| !sure.holds(state), Standing::Undefined);
         for (choice, allowed) in self.outline.allowed.iter_mut().enumerate() {
             *allowed = *allowed && !self.arena.may_enter(choice, |to| !sure.holds(to));
         }
@@ -213,14 +211,14 @@ impl Survey<'_> {
     fn settle_zeros(&mut self) -> Result<()> {
         let (objective, arena, outline) = (self.objective, &self.arena, &self.outline);
         let forced = |sign: Ordering, by_opponent: bool| {
-            let goal = |state| objective.last_worth(state).cmp(&RBig::ZERO) == sign;
+            let goal = |state| objective.last_sign(state) == sign;
             let is_willing =
                 |state| !outline.is_open(state) || objective.is_opponent[state] == by_opponent;
             arena.attractor(
                 &outline.allowed,
-                &goal,
-                &|choice| objective.sign(choice) == sign,
-                &is_willing,
+                goal,
+                |choice| objective.sign(choice) == sign,
+                is_willing,
             )
         };
         let gains = forced(Ordering::Greater, false);
@@ -243,11 +241,11 @@ impl Survey<'_> {
         if objective.span == Span::UntilTarget && !objective.has_opponent() {
             let arrival = arena.sure_arrival(
                 &mut is_safe,
-                &|state| objective.is_stop[state] && is_zero(state),
-                NEVER,
+                |state| objective.is_stop[state] && is_zero(state),
+                never,
             )?;
             self.head_for(&arrival, &is_safe);
-            self.settle(&|state| arrival.holds(state), Standing::Zero);
+            self.settle(|state| arrival.holds(state), Standing::Zero);
             return Ok(());
         }
         for state in 0..arena.len() {
@@ -255,20 +253,20 @@ impl Survey<'_> {
                 self.outline.policy[state] = choice as u32;
             }
         }
-        self.settle(&is_zero, Standing::Zero);
+        self.settle(is_zero, Standing::Zero);
         Ok(())
     }
 
     fn pool_free_loops(&mut self) -> Result<()> {
         let objective = self.objective;
-        self.pool(&|choice| {
+        self.pool(|choice| {
             objective.sign(choice).is_eq()
                 && !objective.is_opponent[objective.choices.owner(choice)]
         })
     }
 
     /// Makes the pools the end components of the choices that pass a test.
-    fn pool(&mut self, test: Test) -> Result<()> {
+    fn pool(&mut self, test: impl Fn(usize) -> bool) -> Result<()> {
         let mut is_internal =
             self.arena.mask(|_, choice| self.outline.allowed[choice] && test(choice));
         self.outline.pools = if is_internal.contains(&true) {

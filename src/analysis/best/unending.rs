@@ -5,19 +5,16 @@ use dashu_ratio::RBig;
 use super::certificate::{Certifier, UNDERFLOW};
 use super::equations::Equations;
 use super::floats::FloatWays;
-use super::guess::{Guess, Sweeps};
 use super::improvement::Improvement;
 use super::long_run::Means;
 use super::objective::{Objective, Span};
 use super::outline::Outline;
-use super::problem::Problem;
+use super::problem::{Part, Problem};
+use super::sweeps::{Guess, Sweeps};
 use crate::Result;
 use crate::chain::policy::Plan;
-use crate::graph::arena::{NEVER, Test};
 use crate::number::extended::ExtendedFloat;
-use crate::number::float128::Float128;
-use crate::solve::arithmetic::Arithmetic;
-use crate::solve::decimal::Decimals;
+use crate::solve::arithmetic::{Arithmetic, Bounds};
 
 /// The most bits that plain floats are tried for.
 pub(super) const FLOAT_BITS: usize = 42;
@@ -59,7 +56,7 @@ impl<'a> Unending<'a> {
                     pools.iter(),
                     &outline.is_internal,
                 );
-                guessed_means(means.insert(Means::new(objective, &components)), outline)?
+                means.insert(Means::new(objective, &components)).guessed(pools)?
             }
             _ => Vec::new(),
         };
@@ -109,22 +106,20 @@ impl<'a> Unending<'a> {
         })
     }
 
-    /// The values of the nodes that are `wanted`, or `None` if this arithmetic cannot bound them.
+    /// The values of some nodes, which ascend, or `None` if this arithmetic cannot bound them.
     pub(super) fn values<A: Arithmetic>(
         &mut self,
         arithmetic: &A,
-        mut is_wanted: Vec<bool>,
+        wanted: &[usize],
     ) -> Result<Option<Vec<A::Value>>> {
         if let (Some(bounds), Some((radii, _))) = (arithmetic.bounds(), &self.proof)
             && bounds.bits() <= FLOAT_BITS
         {
             self.radii =
                 radii.iter().map(|&radius| ExtendedFloat::new(radius.max(UNDERFLOW), 0)).collect();
-            let guessed = |(&value, &is_wanted): (&f64, &bool)| {
-                if is_wanted { bounds.exactly(value) } else { A::Value::default() }
-            };
-            let values = self.guess.values.iter().zip(&is_wanted).map(guessed).collect();
-            return Ok(Some(self.widened(arithmetic, values, &is_wanted)));
+            return Ok(Some(
+                self.widened(bounds, wanted, |node| bounds.exactly(self.guess.values[node])),
+            ));
         }
         let Some(worths) = self.means.as_mut().map_or(Ok(Some(Vec::new())), |means| {
             means.of_pools(&self.outline.pools, arithmetic)
@@ -132,61 +127,78 @@ impl<'a> Unending<'a> {
         else {
             return Ok(None);
         };
-        let is_hopeless = self.hopeless_ways();
-        let is_hopeless: Test =
-            if A::IS_EXACT { &|way| is_hopeless.get(way) == Some(&true) } else { NEVER };
+        let Some(bounds) = arithmetic.bounds() else {
+            return self.fractions(arithmetic, worths, wanted).map(Some);
+        };
         let equations = Equations::new(&self.problem, arithmetic, worths);
-        let mut improvement =
-            Improvement::new(&self.problem, equations, self.policy.clone(), is_hopeless);
-        self.problem.close(&mut is_wanted);
-        if !improvement.run(&|node| !A::IS_EXACT || is_wanted[node])? {
+        let mut improvement = Improvement::new(&self.problem, equations, self.policy.clone());
+        if !improvement.run()? {
             return Ok(None);
         }
-        let Improvement { policy, values, excesses, .. } = improvement;
-        if let Some(bounds) = arithmetic.bounds() {
-            let Some(radii) = self.radii_for(&excesses, &policy, bounds.bits())? else {
-                return Ok(None);
-            };
-            // The figures that earlier tries have settled must hold for this policy too. See `widened`.
-            let is_closer = |(new, old): (&ExtendedFloat, &ExtendedFloat)| {
-                new.is_zero() || !old.is_zero() && new.over(*old) <= 0.25
-            };
-            if policy != self.policy && !radii.iter().zip(&self.radii).all(is_closer) {
-                return Ok(None);
-            }
-            self.radii = radii;
+        let Improvement { policy, mut values, excesses, .. } = improvement;
+        let Some(radii) = self.radii_for(&excesses, &policy, bounds.bits())? else {
+            return Ok(None);
+        };
+        // The figures that earlier tries have settled must hold for this policy too. See `widened`.
+        let is_closer = |(new, old): (&ExtendedFloat, &ExtendedFloat)| {
+            new.is_zero() || !old.is_zero() && new.over(*old) <= 0.25
+        };
+        if policy != self.policy && !radii.iter().zip(&self.radii).all(is_closer) {
+            return Ok(None);
         }
-        self.policy = policy;
-        Ok(Some(self.widened(arithmetic, values, &is_wanted)))
+        (self.radii, self.policy) = (radii, policy);
+        Ok(Some(self.widened(bounds, wanted, |node| std::mem::take(&mut values[node]))))
+    }
+
+    /// Only the ways that may be best are followed. That mostly leaves a small part, with smaller stages.
+    fn fractions<A: Arithmetic>(
+        &mut self,
+        arithmetic: &A,
+        worths: Vec<A::Value>,
+        wanted: &[usize],
+    ) -> Result<Vec<A::Value>> {
+        let is_taken = |node: usize, way: usize| self.policy[node] as usize == way;
+        let Part { problem, nodes, ways } = self
+            .problem
+            .part(wanted, |node, way| is_taken(node, way) || !self.is_hopeless(node, way));
+        let taken =
+            |own: usize| problem.ways(own).find(|&way| is_taken(nodes[own], ways[way] as usize));
+        let policy = (0..problem.len()).filter_map(taken).map(|way| way as u32).collect();
+        let mut improvement =
+            Improvement::new(&problem, Equations::new(&problem, arithmetic, worths), policy);
+        improvement.run()?;
+        let mut values = vec![A::Value::default(); wanted.len()];
+        for ((node, way), value) in
+            nodes.into_iter().zip(improvement.policy).zip(improvement.values)
+        {
+            self.policy[node] = ways[way as usize];
+            if let Ok(place) = wanted.binary_search(&node) {
+                values[place] = value;
+            }
+        }
+        Ok(values)
     }
 
     /// A value gets twice its radius. The best value is within one, and any later policy's is within one of that.
-    fn widened<A: Arithmetic>(
+    fn widened<V>(
         &self,
-        arithmetic: &A,
-        mut values: Vec<A::Value>,
-        is_wanted: &[bool],
-    ) -> Vec<A::Value> {
-        if let Some(bounds) = arithmetic.bounds() {
-            for node in (0..values.len()).filter(|&node| is_wanted[node]) {
-                bounds.widen_by(
-                    &mut values[node],
-                    self.radii[node].times(ExtendedFloat::new(2.0, 0)),
-                );
-            }
-        }
-        values
+        bounds: &dyn Bounds<V>,
+        wanted: &[usize],
+        mut value_of: impl FnMut(usize) -> V,
+    ) -> Vec<V> {
+        let widened = |&node: &usize| {
+            let mut value = value_of(node);
+            bounds.widen_by(&mut value, self.radii[node].times(ExtendedFloat::new(2.0, 0)));
+            value
+        };
+        wanted.iter().map(widened).collect()
     }
 
-    /// For each way, whether the guess proves that it is not best. It is empty if the guess has no proof.
-    fn hopeless_ways(&self) -> Vec<bool> {
-        let Some((radii, excesses)) = &self.proof else { return Vec::new() };
-        let is_hopeless = |node: usize, way: usize| {
+    /// Whether the guess proves that a node's way is not best.
+    fn is_hopeless(&self, node: usize, way: usize) -> bool {
+        self.proof.as_ref().is_some_and(|(radii, excesses)| {
             excesses[way] + 2.0 * (radii[node] + self.ways.mean(way, radii)) < 0.0
-        };
-        (0..self.problem.len())
-            .flat_map(|node| self.problem.ways(node).map(move |way| is_hopeless(node, way)))
-            .collect()
+        })
     }
 
     /// How much better than a policy the best one can be, given its excesses in units of the last of so many bits.
@@ -214,7 +226,8 @@ impl<'a> Unending<'a> {
         }))
     }
 
-    pub(super) fn plan(&self) -> Plan {
+    /// See [`Problem::choices_under`].
+    pub(super) fn plan(&self, wanted: Option<&[usize]>) -> Plan {
         let choices = self.problem.objective.choices;
         let stay = |state: usize| match &self.means {
             Some(means) => means.choice(state),
@@ -224,23 +237,8 @@ impl<'a> Unending<'a> {
                 .expect("a pool can be stayed in"),
         };
         Plan {
-            choices: self.problem.choices_under(self.outline, &self.policy, &stay),
+            choices: self.problem.choices_under(self.outline, &self.policy, wanted, &stay),
             ..Plan::default()
         }
     }
-}
-
-/// About the best mean of each pool.
-fn guessed_means(means: &mut Means, outline: &Outline) -> Result<Vec<RBig>> {
-    let arithmetic = Decimals::<Float128>::aiming_at(FLOAT_BITS);
-    let bounds = arithmetic.bounds().expect("decimals have bounds");
-    let mut guessed = Vec::from_iter(
-        means
-            .of_pools(&outline.pools, &arithmetic)?
-            .iter()
-            .flatten()
-            .map(|mean| RBig::try_from(bounds.guess(mean)).unwrap_or_default()),
-    );
-    guessed.resize(outline.pools.len(), RBig::ZERO);
-    Ok(guessed)
 }

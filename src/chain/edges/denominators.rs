@@ -46,7 +46,7 @@ impl Denominators {
     /// The denominator of some weights, if they all have the same and it fits in a word.
     #[inline(always)]
     pub(super) fn shared_word(&self, mut indices: Range<usize>) -> Option<u64> {
-        let first = self.word(indices.next()?)?;
+        let first = indices.next().map_or(Some(1), |index| self.word(index))?;
         indices.all(|index| self.word(index) == Some(first)).then_some(first)
     }
 

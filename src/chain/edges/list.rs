@@ -47,11 +47,14 @@ impl ByState {
         self.0[state].iter().map(|stretch| stretch.start as usize..stretch.end as usize)
     }
 
-    /// A state's moves, if it has some and they stand together.
+    /// A state's moves, if they stand together.
     #[inline]
     pub(super) fn only_stretch(&self, state: usize) -> Option<Range<usize>> {
-        let [only] = &self.0[state] else { return None };
-        Some(only.start as usize..only.end as usize)
+        match &self.0[state] {
+            [] => Some(0..0),
+            [only] => Some(only.start as usize..only.end as usize),
+            _ => None,
+        }
     }
 
     /// How many moves some states have.
@@ -134,6 +137,13 @@ impl Edges {
         self.finish_move(from, to);
     }
 
+    /// Adds a move with a whole weight that is not zero, from where the newest leaves.
+    #[inline(always)]
+    pub(crate) fn push_beside(&mut self, to: usize, weight: u64) {
+        self.numerators.push_word(weight);
+        self.targets.push(to as u32);
+    }
+
     #[inline(always)]
     fn finish_move(&mut self, from: usize, to: usize) {
         if self.stretches.last().is_none_or(|last| last.from != from as u32) {
@@ -186,11 +196,19 @@ impl Edges {
         (self.numerators.get(edge), self.denominators.get(edge))
     }
 
-    /// A move's weight times a multiple of its denominator, if all are short.
+    /// The weight of some moves times a multiple of their denominators, if all are short.
     #[inline]
-    pub(crate) fn scaled_weight(&self, edge: usize, scale: u64) -> Option<u64> {
-        let (top, bottom) = (self.numerators.word(edge)?, self.denominators.word(edge)?);
-        if bottom == scale { Some(top) } else { top.checked_mul(scale / bottom) }
+    pub(crate) fn scaled_weight(&self, edges: Range<usize>, scale: u64) -> Option<u64> {
+        let tops = self.numerators.small(edges.clone())?;
+        if self.denominators.is_empty() && scale == 1 {
+            return tops.iter().try_fold(0_u64, |sum, &top| sum.checked_add(top));
+        }
+        tops.iter().zip(edges).try_fold(0_u64, |sum, (&top, edge)| {
+            match self.denominators.word(edge)? {
+                bottom if bottom == scale => sum.checked_add(top),
+                bottom => sum.checked_add(top.checked_mul(scale / bottom)?),
+            }
+        })
     }
 
     /// A move's weight in lowest terms.
@@ -240,10 +258,16 @@ impl Edges {
 
     /// Each stretch's state, and the numbers of its moves.
     pub(crate) fn stretches(&self) -> impl DoubleEndedIterator<Item = (usize, Range<u32>)> + Clone {
-        self.stretches.iter().enumerate().map(|(index, stretch)| {
-            let end =
-                self.stretches.get(index + 1).map_or(self.len() as u32, |next| next.first_move);
-            (stretch.from as usize, stretch.first_move..end)
-        })
+        (0..self.stretch_count()).map(|index| self.stretch(index))
+    }
+
+    pub(crate) fn stretch_count(&self) -> usize {
+        self.stretches.len()
+    }
+
+    #[inline]
+    pub(crate) fn stretch(&self, index: usize) -> (usize, Range<u32>) {
+        let end = self.stretches.get(index + 1).map_or(self.len() as u32, |next| next.first_move);
+        (self.stretches[index].from as usize, self.stretches[index].first_move..end)
     }
 }

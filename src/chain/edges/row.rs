@@ -105,7 +105,8 @@ impl SmallRow {
         if entries.is_sorted_by(|a, b| a.0 < b.0) {
             return;
         }
-        if let Some(sorted) = ranked(entries) {
+        if let Some(order) = ascending_order(entries.iter().map(|&(to, _)| to)) {
+            let sorted = order.map(|place| entries[usize::from(place)]);
             return entries.iter_mut().zip(sorted).for_each(|(entry, own)| *entry = own);
         }
         if entries.len() < states / 8 {
@@ -123,16 +124,21 @@ impl SmallRow {
     }
 }
 
-/// A few entries in order, unless a target repeats. Counting has no branch to mispredict, as a sort has for each entry.
+/// The places of a few targets from the least on, unless one repeats. Counting has no branch to mispredict, as a sort has
+/// for each entry.
 #[inline]
-fn ranked(entries: &[(u32, u128)]) -> Option<[(u32, u128); FEW_MOVES]> {
-    let (mut sorted, mut taken) =
-        ((entries.len() <= FEW_MOVES).then_some([(0, 0); FEW_MOVES])?, 0_u32);
-    for entry in entries {
-        let rank = entries.iter().filter(|other| other.0 < entry.0).count();
-        (sorted[rank], taken) = (*entry, taken | 1 << rank);
+pub(super) fn ascending_order(
+    targets: impl ExactSizeIterator<Item = u32>,
+) -> Option<[u8; FEW_MOVES]> {
+    let (count, mut padded) =
+        (Some(targets.len()).filter(|&count| count <= FEW_MOVES)?, [i32::MAX; FEW_MOVES]);
+    padded.iter_mut().zip(targets).for_each(|(lane, to)| *lane = to as i32);
+    let (mut order, mut taken) = ([0; FEW_MOVES], 0_u32);
+    for (place, to) in (0..).zip(&padded[..count]) {
+        let rank = padded.iter().map(|other| u32::from(other < to)).sum::<u32>();
+        (order[rank as usize % FEW_MOVES], taken) = (place, taken | 1 << rank);
     }
-    (taken.count_ones() as usize == entries.len()).then_some(sorted)
+    (taken + 1 == 1 << count).then_some(order)
 }
 
 /// The largest k among some moves' denominators, if each is some 10^k.

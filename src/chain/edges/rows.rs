@@ -6,7 +6,7 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use super::list::{ByState, Edges};
-use super::row::{LargeRow, SmallRow};
+use super::row::{LargeRow, SmallRow, ascending_order};
 use crate::graph::rows::Rows;
 use crate::number::naturals::Naturals;
 use crate::parallel::try_map;
@@ -123,25 +123,47 @@ impl RowShare {
         }
     }
 
-    /// Copies moves that are a row already: in order, short, and over one denominator. Generated files
-    /// have mostly such rows.
+    /// Copies moves that are a row already: short, over one denominator, and in order unless they are few. Generated
+    /// files have mostly such rows.
     #[inline(always)]
     fn push_as_given(&mut self, edges: &Edges, moves: Range<usize>) -> Option<()> {
-        let targets =
-            Some(&edges.targets[moves.clone()]).filter(|all| all.is_sorted_by(|a, b| a < b))?;
-        let weights = edges.numerators.small(moves.clone())?;
-        if let Some(scales) = &mut self.scales {
-            scales.push_word(edges.denominators.shared_word(moves)?);
+        let (targets, weights) =
+            (&edges.targets[moves.clone()], edges.numerators.small(moves.clone())?);
+        let scale = if self.scales.is_some() { edges.denominators.shared_word(moves)? } else { 1 };
+        if targets.len() > 2
+            && let Some(order) = ascending_order(targets.iter().copied())
+        {
+            self.push_in_order(
+                targets,
+                weights,
+                order[..targets.len()].iter().map(|&place| place.into()),
+            );
+        } else if targets.is_sorted_by(|a, b| a < b) {
+            self.push_in_order(targets, weights, 0..targets.len());
+        } else if targets.is_sorted_by(|a, b| a > b) {
+            self.push_in_order(targets, weights, (0..targets.len()).rev());
+        } else {
+            return None;
         }
+        self.scales.iter_mut().for_each(|scales| scales.push_word(scale));
+        Some(())
+    }
+
+    #[inline(always)]
+    fn push_in_order(
+        &mut self,
+        targets: &[u32],
+        weights: &[u64],
+        order: impl Iterator<Item = usize>,
+    ) {
         let mut total = 0;
-        for (&to, &weight) in targets.iter().zip(weights) {
-            self.columns.push(to);
-            self.weights.push_word(weight);
-            total += u128::from(weight);
+        for place in order {
+            self.columns.push(targets[place]);
+            self.weights.push_word(weights[place]);
+            total += u128::from(weights[place]);
         }
         self.offsets.push(self.columns.len());
         self.totals.push_double_word(total);
-        Some(())
     }
 
     #[inline]

@@ -1,7 +1,10 @@
 //! The quickest way through an edge list, for lines that hold only short numbers.
 
+use std::ops::Range;
+
 use super::line_end::{after_line_break, short_count, short_weight};
 use super::named_moves::NamedMoves;
+use crate::Builder;
 use crate::format::text::separators::NumberStyle;
 use crate::notation::digits::{first_eight, short_word};
 use crate::notation::short::ShortNumber;
@@ -75,49 +78,96 @@ fn numbered_state(bytes: &[u8], delimiter: u8) -> Option<(usize, usize)> {
         .then_some((number as usize, length))
 }
 
-/// Adds the lines that go on with a row whose `source` cells are known, and then have a number, a count and so many
-/// whole amounts. Gives the offset of the first other line.
+/// Adds the lines that go on with the row of the newest move, and gives the offset of the first other line. They start
+/// with its `source` cells, and then have a number, a count and so many whole amounts.
 #[inline(never)]
 pub(super) fn add_rest_of_row(
     moves: &mut NamedMoves,
     text: &str,
     mut at: usize,
     delimiter: u8,
-    (source, row): (&[u8], usize),
+    source: Range<usize>,
     rewards: usize,
 ) -> usize {
     let (bytes, mut amounts) = (text.as_bytes(), [0; MAX_REWARDS]);
-    let Some(amounts) = amounts.get_mut(..rewards).filter(|_| (1..=16).contains(&source.len()))
+    let (Some(cells), Some(amounts)) = (Repeated::of(bytes, source), amounts.get_mut(..rewards))
     else {
         return at;
     };
-    let (cells, unused_bits) =
-        (source.iter().rfold(0, |all, &byte| all << 8 | u128::from(byte)), 128 - 8 * source.len());
+    // The lines of one action often all end alike.
+    let mut ending: Option<Repeated> = None;
     while let Some(line) = bytes[at..].first_chunk::<LINE_BYTES>()
-        && line
-            .first_chunk()
-            .is_some_and(|&start| (u128::from_le_bytes(start) ^ cells) << unused_bits == 0)
-        && let Some((to, to_length)) = numbered_state(&line[source.len()..], delimiter)
-        && let weight_start = source.len() + to_length + 1
-        && let Some((weight, length)) = short_word(first_eight(&line[weight_start..]))
+        && cells.starts(line)
+        && let Some((to, to_length)) = numbered_state(&line[cells.length..], delimiter)
+        && let weight_start = cells.length + to_length + 1
+        && let Some((weight @ 1.., length)) = short_word(first_eight(&line[weight_start..]))
     {
-        let mut end = weight_start + length;
-        for amount in &mut *amounts {
-            let Some((whole, length)) =
-                short_word(first_eight(&line[end + 1..])).filter(|_| line[end] == delimiter)
-            else {
-                return at;
-            };
-            (*amount, end) = (whole as i64, end + 1 + length);
+        let weight_end = weight_start + length;
+        let end = match ending.filter(|ending| ending.starts(&line[weight_end..])) {
+            Some(ending) => weight_end + ending.length,
+            None => {
+                let Some(end) = read_amounts(line, weight_end, delimiter, amounts) else {
+                    return at;
+                };
+                ending = Repeated::of(line, weight_end..end).filter(|_| line[end - 1] == b'\n');
+                end
+            }
+        };
+        let to = moves.names.intern_number(to, || &text[at + cells.length..][..to_length]);
+        let Builder { edges, rewards, .. } = &mut moves.draft.builder;
+        for (reward, &amount) in
+            rewards.iter_mut().zip(&*amounts).filter(|(_, amount)| **amount != 0)
+        {
+            reward.push_whole(edges.len(), amount);
         }
-        let Some(length) = after_line_break(line, end) else { return at };
-        let to = moves.names.intern_number(to, || &text[at + source.len()..][..to_length]);
-        moves.draft.push_words(at, row, to, weight, 1);
-        amounts
-            .iter()
-            .enumerate()
-            .for_each(|(reward, &amount)| moves.draft.builder.earn_whole(reward, amount));
-        at += length;
+        edges.push_beside(to, weight);
+        at += end;
     }
     at
+}
+
+/// Reads the cells after a delimiter, and gives the offset of the next line.
+#[inline(always)]
+fn read_amounts(
+    line: &[u8; LINE_BYTES],
+    mut end: usize,
+    delimiter: u8,
+    amounts: &mut [i64],
+) -> Option<usize> {
+    for amount in amounts {
+        let (whole, length) =
+            short_word(first_eight(&line[end + 1..])).filter(|_| line[end] == delimiter)?;
+        (*amount, end) = (whole as i64, end + 1 + length);
+    }
+    after_line_break(line, end)
+}
+
+/// A mask is cut from these, which is quicker than a shift of two words.
+const ONES_THEN_ZEROS: &[u8] = [[u8::MAX; 16], [0; 16]].as_flattened();
+
+/// Up to 16 bytes that may come again.
+#[derive(Clone, Copy)]
+struct Repeated {
+    bytes: u128,
+    mask: u128,
+    length: usize,
+}
+
+impl Repeated {
+    #[inline(always)]
+    fn of(text: &[u8], Range { start, end }: Range<usize>) -> Option<Self> {
+        let length @ 1..=16 = end - start else { return None };
+        let bytes = u128::from_le_bytes(*text[start..].first_chunk()?);
+        Some(Self {
+            bytes,
+            mask: u128::from_le_bytes(*ONES_THEN_ZEROS[16 - length..].first_chunk()?),
+            length,
+        })
+    }
+
+    #[inline(always)]
+    fn starts(&self, text: &[u8]) -> bool {
+        text.first_chunk()
+            .is_some_and(|&start| (u128::from_le_bytes(start) ^ self.bytes) & self.mask == 0)
+    }
 }

@@ -4,6 +4,8 @@
 //! no comment, rule, total or repeated header, and it has no fault. Any other line is left to that
 //! reader.
 
+use std::ops::Range;
+
 use dashu_ratio::RBig;
 
 use super::columns::Columns;
@@ -72,21 +74,11 @@ struct Scratch {
     source: Source,
 }
 
-/// The cells that named the latest row. A row's moves mostly stand together, so these are only compared.
+/// Where the cells stand that named the latest row. A row's moves mostly stand together, so these are only compared.
 #[derive(Default)]
 struct Source {
-    cells: Vec<u8>,
+    cells: Range<usize>,
     row: usize,
-}
-
-impl Source {
-    #[inline(always)]
-    fn starts(&self, line: &[u8]) -> bool {
-        // A call of `memcmp` would take longer than so few bytes do.
-        !self.cells.is_empty()
-            && self.cells.len() <= line.len()
-            && self.cells.iter().zip(line).all(|(a, b)| a == b)
-    }
 }
 
 impl<'a> LineLayout<'a> {
@@ -131,9 +123,10 @@ impl<'a> LineLayout<'a> {
         loop {
             if is_bare {
                 at = add_numbered_lines(moves, text, at, self.delimiter, self.style);
-            } else if let Some(rewards) = rewards {
-                let Source { cells, row } = &scratch.source;
-                at = add_rest_of_row(moves, text, at, self.delimiter, (cells, *row), rewards);
+            } else if let (Some(rewards), Source { cells, row }) = (rewards, &scratch.source)
+                && moves.draft.has_just_left(*row)
+            {
+                at = add_rest_of_row(moves, text, at, self.delimiter, cells.clone(), rewards);
             }
             match self
                 .add_line(text, at, moves, &mut scratch)
@@ -155,7 +148,8 @@ impl<'a> LineLayout<'a> {
         Scratch { amounts, source }: &mut Scratch,
     ) -> Option<usize> {
         let bytes = text.as_bytes();
-        let is_same_row = source.starts(&bytes[at..]);
+        let is_same_row =
+            !source.cells.is_empty() && bytes[at..].starts_with(&bytes[source.cells.clone()]);
         let (skipped, mut start) =
             if is_same_row { (self.source_columns, at + source.cells.len()) } else { (0, at) };
         let (mut from, mut action, mut to) = (Name::default(), None, Name::default());
@@ -191,8 +185,7 @@ impl<'a> LineLayout<'a> {
             let state = (from.text(text) != self.from_heading).then(|| from.intern(text, moves))?;
             let row =
                 action.map_or(state, |action| moves.draft.action_row(state, action.text(text)));
-            bytes[at..source_end].clone_into(&mut source.cells);
-            source.row = row;
+            *source = Source { cells: at..source_end, row };
         }
         let ends = (source.row, to.intern(text, moves));
         match long_weight {

@@ -10,7 +10,6 @@ use crate::chain::names::NameTable;
 use crate::format::text::context::Context;
 use crate::format::text::doubt::Doubt;
 use crate::format::text::formula_cells::may_be_rest;
-
 use crate::format::text::separators::CellParser;
 use crate::format::text::tabular::{Next, Tabular};
 use crate::message::fault::Fault;
@@ -38,7 +37,6 @@ pub(super) fn several_chains(
     context: &Context,
 ) -> Option<Doubt> {
     let (options, columns, builder) = (context.options, &list.columns, &list.moves.draft.builder);
-
     let mut suspects = Vec::from_iter(list.further.iter().zip(&columns.further));
     let are_counts =
         builder.weight_kind() == WeightKind::Counts && list.moves.draft.has_only_numbers();

@@ -82,6 +82,12 @@ impl Draft {
         self.builder.choice_list().row(state, action)
     }
 
+    /// Whether the newest move leaves this row, as the file lists it. More moves of the row then need no place.
+    #[inline]
+    pub(crate) fn has_just_left(&self, row: usize) -> bool {
+        !self.transpose && self.builder.edges.last_source() == Some(row as u32)
+    }
+
     fn has_rates(&self) -> bool {
         self.builder.kind == Some(WeightKind::Rates)
     }
@@ -94,6 +100,7 @@ impl Draft {
     /// Makes room for so many moves in all.
     pub(crate) fn expect(&mut self, moves: usize) {
         self.builder.edges.reserve(moves);
+        self.builder.rewards.iter_mut().for_each(|reward| reward.reserve(moves));
         self.floats.expect(moves);
         self.places.expect(moves / 2);
     }

@@ -2,6 +2,8 @@
 
 use absorb::format::decimal;
 use absorb::{BigRational, Explorer, Process};
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
 
 /// A slippery grid whose far corner is the goal. Many of its actions tie.
 fn grid(side: i32) -> Process<(i32, i32)> {
@@ -68,4 +70,103 @@ fn a_slow_leak_is_not_taken_for_convergence() {
         (best.value().to_string().trim_end_matches('0'), best.action()),
         ("0.75", Some("slow"))
     );
+}
+
+/// Lines of an edge list in which each action leads to a few random states. Its amounts differ from move to move, or do not.
+fn scattered(seed: u64) -> Vec<[i64; 5]> {
+    let (mut random, mut lines) = (StdRng::seed_from_u64(seed), Vec::new());
+    let (states, least_amount) = (70, if seed.is_multiple_of(3) { -9 } else { 0 });
+    for (from, action) in (0..states).flat_map(|from| (0..3).map(move |action| (from, action))) {
+        let mut gold = random.random_range(least_amount..9);
+        for _ in 0..random.random_range(3..11) {
+            if random.random_bool(0.2) {
+                gold = random.random_range(least_amount..9);
+            }
+            lines.push([
+                from,
+                action,
+                random.random_range(0..states),
+                random.random_range(1..9),
+                gold,
+            ]);
+        }
+    }
+    lines
+}
+
+/// Any `padding` keeps the quick reader off the lines.
+fn listed(lines: &[[i64; 5]], padding: &str) -> Process {
+    let lines = lines
+        .iter()
+        .map(|line| format!("{}{padding}\n", line.map(|cell| cell.to_string()).join(",")));
+    format!("from,action,to,weight,gold\n{}", String::from_iter(lines)).parse().unwrap()
+}
+
+#[test]
+fn digits_agree_with_fractions_where_a_run_mixes() {
+    for seed in 0..4 {
+        let process = listed(&scattered(seed), "");
+        let gold =
+            || (if seed % 2 == 0 { process.maximize() } else { process.minimize() }).reward("gold");
+        let discounted = || gold().discount_factor(BigRational::new(99.into(), 100.into()));
+        let questions = || {
+            [
+                discounted(),
+                discounted().opponent(["3", "4", "50"]),
+                discounted().within(9),
+                gold().long_run(),
+            ]
+        };
+        for (exact, rounded) in questions().into_iter().zip(questions()) {
+            let (exact, rounded) = (exact.from("0").unwrap(), rounded.digits(7).from("0").unwrap());
+            assert_eq!(
+                rounded.value().to_string(),
+                decimal(exact.value().finite().unwrap(), 7),
+                "{seed}"
+            );
+        }
+    }
+}
+
+#[test]
+fn each_move_earns_its_own_amount_however_the_lines_are_read() {
+    for seed in 0..6 {
+        let lines = scattered(seed);
+        let mean = |from: i64, action: i64| {
+            let own = lines.iter().filter(|line| line[..2] == [from, action]);
+            let (earned, total) = own.fold((0, 0), |(earned, total), [.., weight, gold]| {
+                (earned + weight * gold, total + weight)
+            });
+            BigRational::new(earned.into(), total.into())
+        };
+        for process in ["", " "].map(|padding| listed(&lines, padding)) {
+            for from in 0..70 {
+                let best = process
+                    .maximize()
+                    .reward("gold")
+                    .within(1)
+                    .from(from.to_string().as_str())
+                    .unwrap();
+                assert_eq!(
+                    best.value().finite(),
+                    (0..3).map(|action| mean(from, action)).max().as_ref()
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_long_run_of_a_large_process_that_mixes_has_its_digits() {
+    let process = Explorer::new([0_u64]).explore_process(|&state, moves| {
+        for (name, factor) in [("near", 3), ("far", 7)] {
+            moves.action(name);
+            for next in 0..4 {
+                moves.add((factor * state + next) % 20_011, 1).reward("gold", factor);
+            }
+        }
+    });
+    let process = process.unwrap();
+    let best = process.maximize().reward("gold").long_run().digits(6).from(0).unwrap();
+    assert_eq!((best.value().to_string().as_str(), best.action()), ("7.00000", Some("far")));
 }

@@ -166,3 +166,35 @@ fn the_name_of_another_property_is_refused_as_that() {
     let error = properties.verify(&FORK.parse::<absorb::Chain>().unwrap()).unwrap_err();
     assert!(error.to_string().contains("'first' of another property"), "{error}");
 }
+
+#[test]
+fn a_note_says_when_decimals_stand_in_for_fractions_that_exist() {
+    let has_note = |kind: &str, property: &str| {
+        let model = format!(
+            "{kind} module m x : [0..200]; [] x < 200 -> 1/7 : (x'=x+1) + 6/7 : (x'=max(x-1, 0)); endmodule"
+        );
+        let properties = absorb::verify::Properties::new()
+            .property(property)
+            .precision(Precision::ExactIfCheap(6));
+        let found = properties.verify(&model.parse::<absorb::Chain>().unwrap()).unwrap();
+        found.notes.iter().any(|note| note.to_string().contains("too long to find quickly"))
+    };
+    assert!(has_note("dtmc", "P=? [ F<=20000 x=200 ]"));
+    assert!(!has_note("dtmc", "P=? [ F<=3 x=2 ]"));
+    assert!(!has_note("ctmc", "P=? [ F<=3 x=2 ]"));
+}
+
+#[test]
+fn the_least_reward_is_infinite_just_where_no_policy_is_sure_to_arrive() {
+    let prize = format!("{RISK} rewards s=1 : 4; endrewards");
+    assert_values(
+        &prize,
+        &[
+            ("R{1}min=? [ F s=1 ]", "Infinite"),
+            ("R{3}min=? [ F s=1 ]", "Infinite"),
+            ("R{3}min=? [ F s>0 ]", "0"),
+            ("Tmin=? [ F s=1 ]", "Infinite"),
+            ("Tmin=? [ F s>0 ]", "4/3"),
+        ],
+    );
+}
