@@ -140,8 +140,7 @@ CASES: dict[str, tuple[Callable[[random.Random], Lines], Callable[[Path], float]
 
 def main() -> int:
     chosen = contest.options(__doc__)
-    ratios: dict[str, float] = {}
-    failed = []
+    scores = contest.Scores(chosen)
     with tempfile.TemporaryDirectory() as folder:
         path, players = Path(folder, "process.csv"), Path(folder, "players.csv")
         for name, (make, peer, options) in CASES.items():
@@ -155,17 +154,10 @@ def main() -> int:
                 options = [*options, "--states", str(players), "--target", str(n)]
             peer(path)
             theirs, value = contest.best(partial(peer, path))
-            line = f"{name:22} floats{theirs:7.3f} s"
-            if chosen.binary:
-                command = [chosen.binary, "best", str(path), "--from", "0", *options, "--digits", "6"]
-                seconds, answer = contest.ours(command, chosen.patience)
-                ratios[name] = theirs / seconds
-                line += f"   absorb{seconds:7.3f} s {ratios[name]:7.2f}x"
-                if answer is None or abs(float(answer["results"][0]["value"]) / value - 1) > 6e-6:
-                    failed.append(name)
-                    line += "   NO ANSWER" if answer is None else "   WRONG ANSWER"
-            print(f"{line}   (about {value:.6g})", flush=True)
-    return contest.verdict(ratios, failed, chosen)
+            arguments = ["best", str(path), "--from", "0", *options, "--digits", "6"]
+            ending = scores.enter(name, theirs, arguments, partial(contest.is_near, value, 6e-6))
+            print(f"{name:22} floats{theirs:7.3f} s{ending}   (about {value:.6g})", flush=True)
+    return scores.verdict()
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import contest
@@ -88,7 +89,8 @@ def storm(rows: Rows) -> float:
         return time.perf_counter() - started
 
 
-def is_right(formula: str, rows: Rows) -> bool:
+def is_right(rows: Rows, result: dict[str, str]) -> bool:
+    formula = result["probability"]
     n, point = len(rows), [random.randrange(PRIME) for _ in range(2)]
     half = pow(2, -1, PRIME)
     a, b = nmod_mat(n, n, PRIME), nmod_mat(n, 1, PRIME)
@@ -116,8 +118,7 @@ CASES: dict[str, tuple[Callable[[random.Random], Rows], list[Callable[[Rows], fl
 
 def main() -> int:
     chosen = contest.options(__doc__)
-    ratios: dict[str, float] = {}
-    failed = []
+    scores = contest.Scores(chosen)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "chain.csv")
         for name, (make, peers) in CASES.items():
@@ -127,17 +128,10 @@ def main() -> int:
             moves = (f"{i},{j},{weight}\n" for i, row in enumerate(rows) for j, weight in row.items())
             path.write_text("from,to,probability\n" + "".join(moves))
             theirs, peer = min((peer(rows), peer.__name__) for peer in peers)
-            line = f"{name:16} {peer:6}{theirs:8.3f} s"
-            if chosen.binary:
-                call = [chosen.binary, "reach", str(path), "--from", "0", "--target", str(len(rows))]
-                seconds, answer = contest.ours(call, chosen.patience)
-                ratios[name] = theirs / seconds
-                line += f"   absorb{seconds:8.3f} s {ratios[name]:8.1f}x"
-                if answer is None or not is_right(answer["results"][0]["probability"], rows):
-                    failed.append(name)
-                    line += "   NO ANSWER" if answer is None else "   WRONG ANSWER"
-            print(line, flush=True)
-    return contest.verdict(ratios, failed, chosen)
+            arguments = ["reach", str(path), "--from", "0", "--target", str(len(rows))]
+            ending = scores.enter(name, theirs, arguments, partial(is_right, rows))
+            print(f"{name:16} {peer:6}{theirs:8.3f} s{ending}", flush=True)
+    return scores.verdict()
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import json
 import subprocess
 import sys
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 import contest
@@ -47,8 +48,7 @@ def main() -> int:
     parser = contest.common_options(__doc__)
     parser.add_argument("--models", type=Path, required=True, help="a folder of the benchmark set's PRISM files")
     chosen = contest.with_patience(parser).parse_args()
-    ratios: dict[str, float] = {}
-    failed = []
+    scores = contest.Scores(chosen)
     for family, (model, prop, constants, exact_methods) in CASES.items():
         files = [str(chosen.models / model), str(next(chosen.models.glob(model.split(".")[0] + "*.pr[oc]*")))]
         exact = None
@@ -58,20 +58,13 @@ def main() -> int:
                 continue
             theirs, value = min(storm(method, [*files, prop, constants]) for method in methods)
             exact = value if mode == "fractions" else exact
-            line = f"{name:22} storm{theirs:7.3f} s"
-            if chosen.binary:
-                options = ["--set", constants] * bool(constants) + ["--digits", "6"] * (mode == "digits")
-                command = [chosen.binary, "verify", *files, "--property", prop, *options]
-                seconds, answer = contest.ours(command, chosen.patience)
-                ratios[name] = theirs / seconds
-                line += f"   absorb{seconds:7.3f} s {ratios[name]:7.2f}x"
-                # Storm's floats can be wrong in the fourth digit.
-                reference, tolerance = (value, 1e-3) if exact is None else (exact, 5e-6 * (mode == "digits"))
-                if answer is None or abs(Fraction(answer["results"][0]["value"]) / reference - 1) > tolerance:
-                    failed.append(name)
-                    line += "   NO ANSWER" if answer is None else "   WRONG ANSWER"
-            print(line, flush=True)
-    return contest.verdict(ratios, failed, chosen)
+            options = ["--set", constants] * bool(constants) + ["--digits", "6"] * (mode == "digits")
+            # Storm's floats can be wrong in the fourth digit.
+            reference, tolerance = (value, 1e-3) if exact is None else (exact, 5e-6 * (mode == "digits"))
+            arguments = ["verify", *files, "--property", prop, *options]
+            ending = scores.enter(name, theirs, arguments, partial(contest.is_near, reference, tolerance))
+            print(f"{name:22} storm{theirs:7.3f} s{ending}", flush=True)
+    return scores.verdict()
 
 
 if __name__ == "__main__":
