@@ -104,5 +104,7 @@ pub(crate) use stationary::StationaryOptions;
 pub(crate) use time::TimeOptions;
 pub(crate) use total::TotalOptions;
 pub(crate) use trace::StepOptions;
-pub(crate) use tune::{TuneOptions, Unknown};
+pub(crate) use tune::TuneOptions;
+#[cfg(feature = "cli")]
+pub(crate) use tune::Unknown;
 pub(crate) use visits::VisitsOptions;

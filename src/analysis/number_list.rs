@@ -113,6 +113,7 @@ impl NumberList {
     }
 
     /// A list of numbers of either sign.
+    #[cfg(feature = "cli")]
     pub(super) fn of_amounts(text: &str) -> Result<Self> {
         text.split(',').map(|item| item.trim().parse()).collect::<Result<_>>().map(Self)
     }

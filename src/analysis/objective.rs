@@ -1,13 +1,13 @@
 //! The one number that `best`, `sensitivity` and `tune` are about.
 
-use crate::analysis::number_list::furthest;
 use dashu_ratio::RBig;
 use serde::Deserialize;
 
 use super::discount::discount_rate;
-use super::number_list::{GivenNumber, NumberList};
+use super::number_list::{GivenNumber, NumberList, furthest};
 use super::state_set::{StateSet, target_or_outcomes, unmarked};
 use crate::chain::model::Model;
+#[cfg(feature = "report")]
 use crate::number::printing::as_typed;
 use crate::{Action, Error, Remedy, Result, Setting};
 

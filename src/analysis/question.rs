@@ -48,11 +48,13 @@ pub(crate) trait Ask: Debug + Send + Sync {
     }
 
     /// The parameter that it gives values of its own.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     fn unknown(&self) -> Option<&Unknown> {
         None
     }
 
     /// The one number that it is about.
+    #[cfg_attr(not(feature = "report"), allow(dead_code))]
     fn objective(&self) -> Option<&ObjectiveOptions> {
         None
     }

@@ -6,7 +6,6 @@ use super::text::csv_output::{csv_writer, io_error};
 use super::text::headings::{find_column, without_point_zero};
 use super::text::spreadsheet::{as_cell, as_name};
 use super::text::tabular::{Next, Tabular};
-
 use crate::message::fault::{Fault, Parsed, refuse};
 use crate::message::quoting::Quoted;
 use crate::{Chain, Policy, Process, StateType};

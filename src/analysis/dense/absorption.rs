@@ -4,7 +4,7 @@
 //! e·N·1, which is e times the mean steps. Those are the totals of b = 1, so their own relative error is at most their e.
 
 use super::Chances;
-use super::inverse::fundamental;
+use super::inverse::{fundamental, part};
 use crate::Result;
 use crate::analysis::evaluation::floats::TOLERANCE;
 use crate::analysis::outcomes;
@@ -49,7 +49,7 @@ impl<'a> Transient<'a> {
             classes.outcome_of(state).into_iter().for_each(|outcome| row[1 + outcome] = 1.0);
         }
         let exits = self.chances.times(&arrivals.as_right_factor());
-        let mut gains = selected(&exits, &self.states, 0..exits.columns);
+        let mut gains = part(&exits, self.states.iter().copied(), 0..exits.columns);
         gains.rows_mut().for_each(|row| row[0] = 1.0);
         let moves = self.moves();
         let totals =
@@ -78,7 +78,7 @@ impl<'a> Transient<'a> {
     }
 
     fn moves(&self) -> Matrix {
-        selected(&self.chances, &self.states, self.states.iter().copied())
+        part(&self.chances, self.states.iter().copied(), self.states.iter().copied())
     }
 
     /// The starts' rows of some totals, whose first column is the steps. A gain has no more roundings than a product of chances.
@@ -101,20 +101,7 @@ impl<'a> Transient<'a> {
                 .zip(&residuals)
                 .all(|(total, residual)| row[0] * residual < 0.99 * TOLERANCE * total)
         };
-        let wanted = selected(totals, &self.starts, 0..totals.columns);
+        let wanted = part(totals, self.starts.iter().copied(), 0..totals.columns);
         wanted.rows().all(holds).then_some(wanted)
     }
-}
-
-fn selected(
-    matrix: &Matrix,
-    rows: &[usize],
-    columns: impl ExactSizeIterator<Item = usize> + Clone,
-) -> Matrix {
-    let mut entries = Vec::with_capacity(rows.len() * columns.len());
-    for &row in rows {
-        let own = &matrix.entries[row * matrix.columns..][..matrix.columns];
-        entries.extend(columns.clone().map(|column| own[column]));
-    }
-    Matrix { entries, columns: columns.len() }
 }

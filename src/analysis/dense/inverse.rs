@@ -1,7 +1,5 @@
 //! A guess at a fundamental matrix. Nothing about it is trusted.
 
-use std::ops::Range;
-
 use crate::Result;
 use crate::monitor::{Phase, Reporter};
 use crate::number::kernels::matrix::Matrix;
@@ -9,9 +7,17 @@ use crate::number::kernels::matrix::Matrix;
 /// So few states are eliminated one at a time.
 const SMALL: usize = 24;
 
-pub(super) fn part(matrix: &Matrix, rows: Range<usize>, columns: Range<usize>) -> Matrix {
-    let rows = matrix.rows().skip(rows.start).take(rows.len()).map(|row| &row[columns.clone()]);
-    Matrix { entries: Vec::from_iter(rows).concat(), columns: columns.len() }
+pub(super) fn part(
+    matrix: &Matrix,
+    rows: impl ExactSizeIterator<Item = usize>,
+    columns: impl ExactSizeIterator<Item = usize> + Clone,
+) -> Matrix {
+    let mut entries = Vec::with_capacity(rows.len() * columns.len());
+    for row in rows {
+        let own = &matrix.entries[row * matrix.columns..][..matrix.columns];
+        entries.extend(columns.clone().map(|column| own[column]));
+    }
+    Matrix { entries, columns: columns.len() }
 }
 
 /// About (I − Q)⁻¹, from that of the early half of the states and that of the late half without them. It recurses once
