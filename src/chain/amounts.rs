@@ -9,7 +9,7 @@ use dashu_ratio::RBig;
 use crate::number::formula::Formula;
 
 /// A list of numbers or formulas.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Amounts {
     /// An even word is twice a whole number. An odd one is twice a place in `others`, plus 1.
     words: Vec<i64>,

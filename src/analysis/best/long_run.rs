@@ -11,13 +11,12 @@ use std::ops::Range;
 use dashu_ratio::RBig;
 use foldhash::HashMap;
 
-use super::certificate::UNDERFLOW;
 use super::equations::Equations;
-use super::floats::{FloatWays, ROUNDING};
+use super::floats::FloatWays;
+use super::mean_guess::{Enclosure, MeanGuess};
 use super::objective::Objective;
 use super::outline::Outline;
 use super::problem::{NO_NODE, Origin, Problem};
-use super::sweeps::{Guess, Sweeps};
 use crate::Result;
 use crate::graph::arena::always;
 use crate::graph::components::Components;
@@ -29,11 +28,8 @@ use crate::solve::arithmetic::{Arithmetic, Value};
 use crate::solve::decimal::Decimals;
 use crate::solve::ladder::{Comparisons, Ladder};
 
-/// So many steps in floats pick the first policy, and find where a policy spends its time.
+/// So many steps in floats find where a policy spends its time.
 const TRIAL_STEPS: usize = 40;
-
-/// Where a run mixes, steps go on until they change the values by this share of the largest gain.
-const SETTLED_SHARE: f64 = 1e-13;
 
 /// The means that guide the search for the best way into the components have so many bits.
 const GUESSED_BITS: usize = 32;
@@ -47,15 +43,9 @@ pub(super) struct Means<'a> {
     enclosures: HashMap<usize, Enclosure>,
 }
 
-/// A best mean is within a radius of a float, and so is that of the first policy.
-struct Enclosure {
-    middle: f64,
-    radius: f64,
-}
-
 /// The states of those end components whose best mean is positive.
 pub(super) fn gaining(objective: &Objective, components: &Outline) -> Result<Vec<u32>> {
-    let means = Means::new(objective, components);
+    let means = Means::new(objective, components)?;
     let mut signs = Signs { is_gaining: vec![None; means.problem.len()], means };
     Ladder::for_comparisons(objective.choices.weights().len()).climb(&mut signs)?;
     let nodes = (0..).zip(&signs.means.problem.node_of).filter(|&(_, &node)| node != NO_NODE);
@@ -84,33 +74,11 @@ impl Comparisons for Signs<'_> {
 }
 
 impl<'a> Means<'a> {
-    pub(super) fn new(objective: &'a Objective<'a>, components: &Outline) -> Self {
+    pub(super) fn new(objective: &'a Objective<'a>, components: &Outline) -> Result<Self> {
         let problem = Problem::new(objective, components, Vec::new(), false);
         let ways = FloatWays::of(&problem);
-        let largest = ways.gains.iter().fold(0.0, |most: f64, gain| most.max(gain.abs()));
-        let floors = &vec![largest * SETTLED_SHARE; problem.len()];
-        let sweeps = Sweeps {
-            problem: &problem,
-            ways: &ways,
-            gains: &ways.gains,
-            is_cooperative: false,
-            share: SETTLED_SHARE,
-            floors,
-        };
-        let (mut guess, mut enclosures) = (
-            Guess { values: vec![0.0; problem.len()], policy: problem.first_policy() },
-            HashMap::default(),
-        );
-        for stage in problem.stages() {
-            if sweeps.settles_by_mixing(&stage, &mut guess) {
-                enclosures.extend(
-                    Enclosure::of(&sweeps, &stage, &mut guess).map(|own| (stage.start, own)),
-                );
-            } else {
-                try_steps(&sweeps, &stage, &mut guess);
-            }
-        }
-        Self { problem, ways, policy: guess.policy, enclosures }
+        let MeanGuess { policy, enclosures } = MeanGuess::new(&problem, &ways, components)?;
+        Ok(Self { problem, ways, policy, enclosures })
     }
 
     /// About the best mean of each of the `pools`.
@@ -214,45 +182,6 @@ impl<'a> Means<'a> {
                 return Ok(excess.is_finite().then_some(mean));
             }
         }
-    }
-}
-
-impl Enclosure {
-    /// For any h, the least and the greatest of max(r + P·h) − h enclose the best mean, and that of the policy which takes
-    /// those ways. It becomes the guess's policy.
-    fn of(
-        sweeps: &Sweeps,
-        stage: &Range<usize>,
-        Guess { values, policy }: &mut Guess,
-    ) -> Option<Self> {
-        let (mut least, mut most, mut largest) = (f64::INFINITY, f64::NEG_INFINITY, 0.0_f64);
-        for node in stage.clone() {
-            let worth;
-            (policy[node], worth) = sweeps.best(node, values);
-            (least, most) = (least.min(worth - values[node]), most.max(worth - values[node]));
-            largest =
-                largest.max(Some(values[node].abs()).filter(|size| (size + worth).is_finite())?);
-        }
-        let gains = &sweeps.gains[sweeps.problem.ways_of(stage)];
-        let terms = gains.iter().fold(0.0, |most: f64, gain| most.max(gain.abs())) + 2.0 * largest;
-        let radius =
-            (most - least) / 2.0 + 2.0 * ROUNDING * sweeps.ways.roundings() * terms + UNDERFLOW;
-        (radius.is_finite() && !sweeps.ways.has_extremes)
-            .then_some(Self { middle: (least + most) / 2.0, radius })
-    }
-}
-
-/// Picks a first policy. Half a step at a time keeps a periodic one from swinging.
-fn try_steps(sweeps: &Sweeps, stage: &Range<usize>, Guess { values, policy }: &mut Guess) {
-    let mut next = vec![0.0; stage.len()];
-    for _ in 0..TRIAL_STEPS {
-        for (node, next) in stage.clone().zip(&mut next) {
-            (policy[node], *next) = sweeps.best(node, values);
-        }
-        values[stage.clone()]
-            .iter_mut()
-            .zip(&next)
-            .for_each(|(value, next)| *value = (*value + next) / 2.0);
     }
 }
 

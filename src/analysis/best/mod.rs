@@ -17,6 +17,7 @@ mod guess;
 mod horizon;
 mod improvement;
 mod long_run;
+mod mean_guess;
 mod mixing;
 mod objective;
 mod options;

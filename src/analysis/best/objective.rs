@@ -33,6 +33,7 @@ pub(super) enum Span {
     LongRun,
 }
 
+#[derive(Clone)]
 pub(super) struct Objective<'a> {
     pub(super) choices: &'a Choices,
     pub(super) span: Span,
@@ -49,6 +50,7 @@ pub(super) struct Objective<'a> {
     ending: Ending<'a>,
 }
 
+#[derive(Clone)]
 enum Ending<'a> {
     Nothing,
     /// 1 in the target.
@@ -163,6 +165,11 @@ impl<'a> Objective<'a> {
             }
         }
         self.earnings = earnings;
+    }
+
+    /// The same earnings, under a discount.
+    pub(super) fn discounted(&self, factor: RBig) -> Self {
+        Self { span: Span::Discounted, factor, ..self.clone() }
     }
 
     fn signed(&self, amount: &RBig) -> RBig {

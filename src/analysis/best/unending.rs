@@ -56,7 +56,7 @@ impl<'a> Unending<'a> {
                     pools.iter(),
                     &outline.is_internal,
                 );
-                means.insert(Means::new(objective, &components)).guessed(pools)?
+                means.insert(Means::new(objective, &components)?).guessed(pools)?
             }
             _ => Vec::new(),
         };

@@ -170,3 +170,16 @@ fn the_long_run_of_a_large_process_that_mixes_has_its_digits() {
     let best = process.maximize().reward("gold").long_run().digits(6).from(0).unwrap();
     assert_eq!((best.value().to_string().as_str(), best.action()), ("7.00000", Some("far")));
 }
+
+/// Each place with gold is a trap for a policy that looks only a little ahead.
+#[test]
+fn the_long_run_of_a_large_ring_finds_its_best_place() {
+    let process = Explorer::new([0_u32]).explore_process(|&place, moves| {
+        let gold = if place == 700 { 10 } else { place % 7 };
+        moves.action("stay").add(place, 1).reward("gold", gold);
+        moves.action("go").add((place + 1) % 1200, 3).add(place, 1);
+    });
+    let process = process.unwrap();
+    let best = process.maximize().reward("gold").long_run().from(6).unwrap();
+    assert_eq!((best.value().to_string().as_str(), best.action()), ("10", Some("go")));
+}
