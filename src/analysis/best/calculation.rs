@@ -6,15 +6,20 @@ use super::horizon::{Horizon, LastTwo};
 use super::objective::{Objective, Span};
 use super::outline::{Outline, Standing};
 use super::problem::{NO_NODE, Problem};
-use super::unending::Unending;
-use crate::Result;
+use super::unending::{Aim, Unending};
 use crate::analysis::evaluation::calculation::{Calculation, Size};
 use crate::analysis::evaluation::figures::Figures;
+use crate::analysis::evaluation::floats::FIRST_BITS;
 use crate::analysis::evaluation::wanted::Wanted;
 use crate::analysis::starts::Origins;
 use crate::analysis::table::{FieldKey, Place};
 use crate::chain::policy::Plan;
 use crate::solve::arithmetic::{Arithmetic, Value};
+use crate::solve::ladder::bits_for;
+use crate::{Precision, Result};
+
+/// The bits beyond its digits that a guess aims at.
+const GUARD_BITS: usize = 6;
 
 pub(super) const VALUE: FieldKey = FieldKey(0, "value");
 pub(super) const ACTION: FieldKey = FieldKey(1, "action");
@@ -37,20 +42,27 @@ pub(super) struct Choosing<'a> {
 }
 
 impl<'a> Choosing<'a> {
-    /// The first try will aim at so many `bits`.
     pub(super) fn new(
         objective: &'a Objective<'a>,
         outline: &'a Outline,
         origins: Origins<'a>,
         lists_actions: &'a dyn Fn(usize) -> bool,
         is_policy_whole: bool,
-        bits: usize,
+        precision: Precision,
     ) -> Result<Self> {
+        let (bits, digits) = match precision {
+            Precision::Floats => (FIRST_BITS, None),
+            other => (
+                bits_for(other.digits().unwrap_or(Precision::USUAL_DIGITS)) + GUARD_BITS,
+                other.digits(),
+            ),
+        };
+        let aim = Aim { starts: origins.states, bits, digits };
         let method = match objective.span {
             Span::Within(steps) => {
                 Method::Horizon(Horizon::new(objective, outline, steps, is_policy_whole).into())
             }
-            _ => Method::Unending(Unending::new(objective, outline, bits)?.into()),
+            _ => Method::Unending(Unending::new(objective, outline, &aim)?.into()),
         };
         Ok(Self {
             objective,

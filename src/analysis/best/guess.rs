@@ -43,10 +43,13 @@ fn share_to_reach(changed: f64, now: f64, before: f64) -> f64 {
 }
 
 impl Sweeps<'_> {
-    /// The `policy` is where the search starts.
+    /// Starts from a policy, and values of 0.
     pub(super) fn guess(&self, policy: Vec<u32>) -> Result<Guess> {
-        let (mut guess, reporter) =
-            (Guess { values: vec![0.0; self.problem.len()], policy }, Reporter::current());
+        self.better(Guess { values: vec![0.0; self.problem.len()], policy })
+    }
+
+    pub(super) fn better(&self, mut guess: Guess) -> Result<Guess> {
+        let reporter = Reporter::current();
         for stage in self.problem.stages() {
             if stage.len() == 1 {
                 self.update(stage.start, &mut guess.values, &mut guess.policy[stage.start]);

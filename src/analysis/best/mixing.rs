@@ -57,7 +57,7 @@ impl Changes {
 }
 
 impl Sweeps<'_> {
-    /// The values start at 0, and are 0 again if it does not. Without a discount, the values are found but for a constant.
+    /// If it does not, the values are left as they were. Without a discount, the values are found but for a constant.
     pub(super) fn settles_by_mixing(
         &self,
         stage: &Range<usize>,
@@ -79,6 +79,7 @@ impl Sweeps<'_> {
         let mut blocks = Vec::from_iter(shares.into_iter().map(block));
         let factor = self.problem.objective.factor.to_f64_fast();
         let (mut mean_gain, is_discounted) = (0.0, !self.problem.objective.factor.is_one());
+        let before = values[stage.clone()].to_vec();
         let has_settled = settles(stage.len(), |may_switch| {
             let work = if may_switch { work } else { work / (ways.len() / stage.len()) };
             let parts = parallel::map(blocks.iter_mut().collect(), work, |block| {
@@ -103,7 +104,7 @@ impl Sweeps<'_> {
         blocks.into_iter().for_each(|block| policy[block.nodes].copy_from_slice(&block.policy));
         if !has_settled {
             // Where runs leave the stage, a shift may have gone much too far.
-            values[stage.clone()].fill(0.0);
+            values[stage.clone()].copy_from_slice(&before);
         }
         has_settled
     }

@@ -8,16 +8,11 @@ use super::options::BestOptions;
 use super::outline::Standing;
 use super::survey::{Obstacle, survey};
 use crate::analysis::evaluation::figures::Figures;
-use crate::analysis::evaluation::floats::FIRST_BITS;
 use crate::analysis::question::{Ask, Inquiry};
 use crate::analysis::table::{Axis, Cell, Facts, Field, Gaps, Table};
 use crate::chain::model::Model;
 use crate::message::quoting::Quoted;
-use crate::solve::ladder::bits_for;
-use crate::{Action, Error, Note, NoteKind, Precision, Process, Remedy, Result, Setting};
-
-/// The bits beyond its digits that a guess aims at.
-const GUARD_BITS: usize = 6;
+use crate::{Action, Error, Note, NoteKind, Process, Remedy, Result, Setting};
 
 impl Ask for BestOptions {
     fn answer(&self, inquiry: &Inquiry) -> Result<Table> {
@@ -31,12 +26,14 @@ impl Ask for BestOptions {
                 && choices.actions.get(choices.of(state).start).is_some()
         };
         let lists_actions = |state: usize| self.actions && acts(state);
-        let bits = match inquiry.precision {
-            Precision::Floats => FIRST_BITS,
-            other => bits_for(other.digits().unwrap_or(Precision::USUAL_DIGITS)) + GUARD_BITS,
-        };
-        let choosing =
-            Choosing::new(&objective, &outline, origins, &lists_actions, self.whole_policy, bits)?;
+        let choosing = Choosing::new(
+            &objective,
+            &outline,
+            origins,
+            &lists_actions,
+            self.whole_policy,
+            inquiry.precision,
+        )?;
         let mut evaluated = inquiry.evaluate(&choosing)?;
 
         let mut others = Figures::default();

@@ -15,6 +15,7 @@ const SAMPLED_NODES: usize = 64;
 
 const MANY_WAYS: usize = 16;
 
+#[derive(Default)]
 pub(super) struct Guess {
     pub(super) values: Vec<f64>,
     pub(super) policy: Vec<u32>,

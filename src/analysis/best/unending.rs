@@ -24,6 +24,20 @@ pub(super) const FLOAT_BITS: usize = 42;
 const BITS_FOR_THE_STEPS: usize = 14;
 const MOST_SWEPT_BITS: usize = 48;
 
+/// A guess that leaves a rounding in doubt goes on for so many more bits.
+const BITS_IN_DOUBT: usize = 12;
+
+/// A value gets twice its radius, and its enclosure is a little over four times as wide as that.
+const DOUBTED_RADII: f64 = 10.0;
+
+/// What the first try is for.
+pub(super) struct Aim<'a> {
+    pub(super) starts: &'a [usize],
+    pub(super) bits: usize,
+    /// Those that are asked for, if any.
+    pub(super) digits: Option<usize>,
+}
+
 pub(super) struct Unending<'a> {
     pub(super) problem: Problem<'a>,
     outline: &'a Outline,
@@ -39,11 +53,10 @@ pub(super) struct Unending<'a> {
 }
 
 impl<'a> Unending<'a> {
-    /// The first try will aim at so many `bits`.
     pub(super) fn new(
         objective: &'a Objective<'a>,
         outline: &'a Outline,
-        bits: usize,
+        aim: &Aim,
     ) -> Result<Self> {
         let (mut means, pools) = (None, &outline.pools);
         let stays = match objective.span {
@@ -62,24 +75,44 @@ impl<'a> Unending<'a> {
         };
         let problem = Problem::new(objective, outline, stays, true);
         let ways = FloatWays::of(&problem);
-        let felt_steps = 2.0 / (RBig::ONE - &objective.factor).to_f64_fast();
+        let guess = Guess { values: vec![0.0; problem.len()], policy: problem.first_policy() };
+        let mut unending = Self {
+            policy: Vec::new(),
+            problem,
+            outline,
+            ways,
+            means,
+            guess,
+            proof: None,
+            radii: Vec::new(),
+        };
+        unending.guess_to(aim.bits)?;
+        // A few more sweeps take much less time than any later try would.
+        if aim.bits < FLOAT_BITS
+            && aim.starts.iter().any(|&start| unending.is_in_doubt(start, aim.digits))
+        {
+            unending.guess_to(aim.bits + BITS_IN_DOUBT)?;
+        }
+        unending.policy.clone_from(&unending.guess.policy);
+        Ok(unending)
+    }
+
+    /// Betters the guess until about so many bits are right, and tries to prove that.
+    fn guess_to(&mut self, bits: usize) -> Result<()> {
+        let (problem, ways) = (&self.problem, &self.ways);
+        let felt_steps = 2.0 / (RBig::ONE - &problem.objective.factor).to_f64_fast();
         let bits_for_the_steps = BITS_FOR_THE_STEPS.min(felt_steps.log2().ceil() as usize);
         let share = 0.5_f64.powi((bits + bits_for_the_steps).min(MOST_SWEPT_BITS) as i32);
         // Where gains and losses may cancel, a value is known only as well as the largest of them.
         let [least, most] =
             [f64::min, f64::max].map(|end| ways.gains.iter().copied().fold(0.0, end));
         let floor = (share * most.min(-least)).max(UNDERFLOW);
-        let sweeps = Sweeps {
-            problem: &problem,
-            ways: &ways,
-            gains: &ways.gains,
-            is_cooperative: false,
-            share,
-            floors: &vec![floor; problem.len()],
-        };
-        let guess = sweeps.guess(problem.first_policy())?;
-        let (certifier, mut proof) = (Certifier { problem: &problem, ways: &ways }, None);
-        if means.is_none() {
+        let floors = &vec![floor; problem.len()];
+        let sweeps =
+            Sweeps { problem, ways, gains: &ways.gains, is_cooperative: false, share, floors };
+        let guess = sweeps.better(std::mem::take(&mut self.guess))?;
+        if self.means.is_none() {
+            let certifier = Certifier { problem, ways };
             let excesses = certifier.excesses(&guess);
             let is_fine = |radii: &Vec<f64>| {
                 guess.values.iter().zip(radii).all(|(value, radius)| {
@@ -92,17 +125,20 @@ impl<'a> Unending<'a> {
                 })?,
                 even => even,
             };
-            proof = radii.map(|radii| (radii, excesses));
+            self.proof = radii.map(|radii| (radii, excesses));
         }
-        Ok(Self {
-            policy: guess.policy.clone(),
-            problem,
-            outline,
-            ways,
-            means,
-            guess,
-            proof,
-            radii: Vec::new(),
+        self.guess = guess;
+        Ok(())
+    }
+
+    /// Whether a state's bounds seem to round apart. It only decides how much work is done.
+    fn is_in_doubt(&self, state: usize, digits: Option<usize>) -> bool {
+        let node = self.problem.node_of[state] as usize;
+        let radius = self.proof.as_ref().and_then(|(radii, _)| radii.get(node));
+        radius.zip(digits).is_some_and(|(radius, digits)| {
+            let [low, high] =
+                [-DOUBTED_RADII, DOUBTED_RADII].map(|side| self.guess.values[node] + side * radius);
+            format!("{low:.*e}", digits - 1) != format!("{high:.*e}", digits - 1)
         })
     }
 

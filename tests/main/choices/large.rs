@@ -183,3 +183,19 @@ fn the_long_run_of_a_large_ring_finds_its_best_place() {
     let best = process.maximize().reward("gold").long_run().from(6).unwrap();
     assert_eq!((best.value().to_string().as_str(), best.action()), ("10", Some("go")));
 }
+
+#[test]
+fn a_value_near_a_rounding_boundary_gets_its_digit() {
+    for (gold, rounded) in [("1.234564999999", "123.456"), ("1.234565000001", "123.457")] {
+        let lines = (0..100).map(|state| {
+            format!("{state},on,{},1,{gold}\n{state},back,{},1,1\n", (state + 1) % 100, state / 2)
+        });
+        let process: Process =
+            format!("from,action,to,weight,gold\n{}", String::from_iter(lines)).parse().unwrap();
+        let question = process
+            .maximize()
+            .reward("gold")
+            .discount_factor(BigRational::new(99.into(), 100.into()));
+        assert_eq!(question.digits(6).from("0").unwrap().value().to_string(), rounded);
+    }
+}
