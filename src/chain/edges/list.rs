@@ -62,10 +62,14 @@ impl ByState {
         states.flat_map(|state| self.stretches(state)).map(|stretch| stretch.len()).sum()
     }
 
-    /// The states, cut into a range for each thread that so much `work` deserves.
+    /// The states, cut into a range for each thread that so much `work` deserves, with about as many stretches in each. A
+    /// process has many rows with none.
     pub(crate) fn shares(&self, work: usize) -> Vec<Range<usize>> {
         let (states, threads) = (self.0.len(), threads_for(work));
-        let boundary = |thread: usize| states * thread / threads;
+        let boundary = |thread: usize| match self.0.items().len() * thread / threads {
+            _ if thread == threads => states,
+            stretches => self.0.offsets().partition_point(|&offset| offset < stretches),
+        };
         (0..threads).map(|thread| boundary(thread)..boundary(thread + 1)).collect()
     }
 }

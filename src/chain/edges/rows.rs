@@ -87,9 +87,12 @@ impl RowShare {
         states: usize,
     ) -> Result<Self, RowFault> {
         // The first part has room for all, since the others are appended to it.
-        let room = if share.start == 0 { 0..states } else { share.clone() };
-        let moves = by_state.count(room.clone());
-        let mut part = Self::with_capacity(room.len(), moves, edges.are_counts());
+        let (rows, moves) = if share.start == 0 {
+            (states, edges.len())
+        } else {
+            (share.len(), by_state.count(share.clone()))
+        };
+        let mut part = Self::with_capacity(rows, moves, edges.are_counts());
         let mut row = SmallRow::default();
         for state in share.clone() {
             if state.is_multiple_of(PREFETCHED_ROWS) {
@@ -154,14 +157,11 @@ impl RowShare {
         &mut self,
         targets: &[u32],
         weights: &[u64],
-        order: impl Iterator<Item = usize>,
+        order: impl Iterator<Item = usize> + Clone,
     ) {
-        let mut total = 0;
-        for place in order {
-            self.columns.push(targets[place]);
-            self.weights.push_word(weights[place]);
-            total += u128::from(weights[place]);
-        }
+        let total = weights.iter().map(|&weight| u128::from(weight)).sum();
+        self.columns.extend(order.clone().map(|place| targets[place]));
+        self.weights.extend_up_to(total, order.map(|place| weights[place].into()));
         self.offsets.push(self.columns.len());
         self.totals.push_double_word(total);
     }

@@ -62,6 +62,14 @@ struct Spread<F> {
 }
 
 impl<F: Float> Spread<F> {
+    /// Nearly all the time goes here. Standing apart, the loop has the registers to itself.
+    #[inline(never)]
+    fn add_multiple(&mut self, own: u32, weight: &F, chances: &[(u32, F)]) {
+        for (column, chance) in chances {
+            self.add(own, *column, weight.times(chance));
+        }
+    }
+
     #[inline(always)]
     fn add(&mut self, own: u32, column: u32, weight: F) {
         let sum = &mut self.weights[column as usize];
@@ -120,9 +128,7 @@ impl<F: Float> GthElimination<F> {
             while let Some(Reverse(earlier)) = spread.earlier.pop() {
                 let weight = std::mem::take(&mut spread.weights[earlier as usize]);
                 let onward = &factors.upper[earlier as usize];
-                for (column, chance) in onward {
-                    spread.add(own, *column, weight.times(chance));
-                }
+                spread.add_multiple(own, &weight, onward);
                 exit = exit.plus(&weight.times(&exit_chances[earlier as usize]));
                 products += onward.len() + 1;
                 moves_back.push((earlier, weight));

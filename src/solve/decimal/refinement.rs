@@ -68,8 +68,9 @@ impl Refinement<'_> {
         let mut certificate = None;
         // A guess that is right in every row needs a certificate that follows the solution's size.
         let mut shape = (!self.guess.is_componentwise()).then(|| vec![1.0; b.len()]);
-        // A run adds up the residuals of all its moves, and often has about as many as there are rows.
-        let lost_bits = (b.len() as f64).log2().max(6.0);
+        // A run adds up the residuals of all its moves. With few ways out, it has about as many as there are rows.
+        let has_exits = self.block.sampled_rows().any(|row| self.block.exits.word(row) != Some(0));
+        let lost_bits = if has_exits { 6.0 } else { (b.len() as f64).log2().max(6.0) };
         let (mut missing_bits, mut last_rho) = (self.goal.bits as f64 + lost_bits, f64::INFINITY);
         loop {
             self.reporter.report(
