@@ -27,8 +27,7 @@ pub(crate) fn lost_by_rewriting(
     chain: &crate::Parametric,
     writer: &super::Writer,
 ) -> Option<String> {
-    use super::edges::has_a_role;
-    use super::text::headings::words;
+    use super::text::headings::{FROM, TO, WEIGHT, words};
 
     let (Ok(before), mut after) = (decode(file), Vec::new()) else {
         return Some("its format".into());
@@ -46,11 +45,19 @@ pub(crate) fn lost_by_rewriting(
             .map(String::from);
     }
     // A title, a comment, a remark or an expression leaves a word behind. Headings are only spelled anew.
-    let kept = foldhash::HashSet::from_iter(words(&String::from_utf8_lossy(&after)));
-    let is_spelled_anew = |word: &str| {
-        has_a_role(word) || ["state", "states", "matrix", "moves", "e"].contains(&word)
-    };
-    let word =
-        words(&before).into_iter().find(|word| !kept.contains(word) && !is_spelled_anew(word));
+    let mut kept = foldhash::HashSet::from_iter(words(&String::from_utf8_lossy(&after)));
+    kept.extend(
+        [
+            &FROM[..],
+            &TO,
+            &WEIGHT,
+            &["n", "counts", "weights", "freq", "frequency", "chance", "probabilities"],
+            &["state", "states", "matrix", "moves", "action", "actions", "e"],
+        ]
+        .concat()
+        .into_iter()
+        .map(String::from),
+    );
+    let word = words(&before).into_iter().find(|word| !kept.contains(word));
     word.map(|word| format!("its text, such as {}", crate::message::quoting::Quoted(&word)))
 }

@@ -316,3 +316,15 @@ fn a_certain_target_says_why_it_has_no_derivatives() {
     assert_eq!(status, Some(0));
     assert!(notes.contains("no move is listed"), "{notes}");
 }
+
+#[test]
+fn a_comment_that_could_be_a_heading_is_not_lost_by_converting_in_place() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let text = "# percent\nfrom,to,weight\na,b,1\na,c,2\n";
+    std::fs::write(&file, text).unwrap();
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_absorb"));
+    command.arg("convert").arg(file.path()).args(["--to", "edges", "-o"]).arg(file.path());
+    let error = String::from_utf8(command.output().unwrap().stderr).unwrap();
+    assert!(error.contains("lose its text, such as 'percent'"), "{error}");
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), text);
+}

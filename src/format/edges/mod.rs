@@ -24,7 +24,5 @@ mod write_actions;
 
 pub(super) use header::{Header, heads_a_table, line_with_ends};
 pub(super) use read::read;
-#[cfg(feature = "cli")]
-pub(super) use roles::has_a_role;
 pub(super) use roles::{ends, numbers_rows};
 pub(super) use write::write;

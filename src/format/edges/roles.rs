@@ -133,11 +133,3 @@ pub(crate) fn numbers_rows(heading: &str) -> bool {
 pub(super) fn is_reserved(name: &str) -> bool {
     [FROM, TO, WEIGHT].iter().any(|words| is_one_of(name, words)) || name == PANDAS_INDEX
 }
-
-/// Whether a heading says no more than which part of a move its column holds.
-#[cfg(feature = "cli")]
-pub(crate) fn has_a_role(heading: &str) -> bool {
-    [&FROM[..], &TO, &ACTION[..2]].iter().any(|words| is_one_of(heading, words))
-        || is_usual_weight(heading)
-        || is_other_weight(heading)
-}
